@@ -5,8 +5,9 @@ import matplotlib
 import numpy as np
 import pytest
 
-import utils  # noqa: F401 (sets TensorFlow's environment before any test imports it)
+from utils import tuning
 
+tuning.apply()
 matplotlib.use("Agg")
 hypothesis.settings.register_profile(
     "course", deadline=None, derandomize=True, max_examples=25, database=None

@@ -1,13 +1,13 @@
 """The three settings, and the start of every notebook."""
 
 import ast
-import contextlib
 import os
 import sys
-from collections.abc import Collection, Iterable, Iterator
-from pathlib import Path
+from collections.abc import Collection, Iterable
 from types import SimpleNamespace
 from typing import Any
+
+from utils import quiet
 
 SETTINGS = ("smoke", "cpu", "full")
 
@@ -36,15 +36,16 @@ def resolve(setting: str, parameters: dict[str, Any]) -> SimpleNamespace:
 
 
 def start(setting: str | None, **parameters: Any) -> SimpleNamespace:
-    """Begin a notebook: check and print its parameters, seed Keras, and set the plot style."""
+    """Begin a notebook: check and print its parameters, and set up Keras and the plots."""
     require_known("parameter", _injected_names(), ["setting", *parameters])
     config = resolve(setting or default(), parameters)
     device = "GPU" if _has_gpu() else f"CPU, {os.cpu_count()} cores"
 
     import keras
 
-    from utils import plots
+    from utils import plots, tuning
 
+    tuning.apply()
     keras.utils.set_random_seed(0)
     plots.use_style()
     print(f"Setting: {config.setting} | Device: {device} | Keras {keras.__version__}")
@@ -62,21 +63,8 @@ def _injected_names() -> list[str]:
 
 
 def _has_gpu() -> bool:
-    with _muted_stderr():
+    with quiet.muted():
         import tensorflow as tf
 
         tf.get_logger().setLevel("ERROR")
         return bool(tf.config.list_physical_devices("GPU"))
-
-
-@contextlib.contextmanager
-def _muted_stderr() -> Iterator[None]:
-    """TensorFlow's C++ greets on file descriptor 2 before it has read its own log level."""
-    saved = os.dup(2)
-    with Path(os.devnull).open("w") as sink:
-        os.dup2(sink.fileno(), 2)
-        try:
-            yield
-        finally:
-            os.dup2(saved, 2)
-            os.close(saved)
