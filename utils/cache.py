@@ -36,7 +36,7 @@ def entry(name: str, build: Callable[[Path], object]) -> Path:
     checksums, scratch = Path(f"{folder}.json"), Path(f"{folder}.partial")
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"):
-        if _is_whole(folder, checksums):
+        if _is_whole(folder):
             return folder
         checksums.unlink(missing_ok=True)
         shutil.rmtree(scratch, ignore_errors=True)
@@ -56,9 +56,14 @@ def entry(name: str, build: Callable[[Path], object]) -> Path:
     return folder
 
 
-def _is_whole(folder: Path, checksums: Path) -> bool:
+def has(name: str) -> bool:
+    """Whether `entry(name, ...)` would return without building anything."""
+    return _is_whole(paths.cache_folder() / name)
+
+
+def _is_whole(folder: Path) -> bool:
     try:
-        digests = json.loads(checksums.read_text())
+        digests = json.loads(Path(f"{folder}.json").read_text())
         return all(file_digest(folder / name) == digest for name, digest in digests.items())
     except (OSError, ValueError):
         return False
