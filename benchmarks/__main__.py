@@ -54,32 +54,43 @@ def vgg_rows(folder: Path, with_lecture: bool) -> Iterator[str]:
             once,
             "both extrapolated to 2,000 photos",
         )
+
+    # Features once (the 20 epochs of their head are left out), 50 epochs frozen, 30 tuning.
+    forward_passes = TRAIN + VALIDATION + 3 * TEST + 80 * VALIDATION
+    usual = forward_passes * theirs["forward"] + TRAIN * (
+        50 * theirs["frozen"] + 30 * theirs["fine-tuning"]
+    )
     if with_lecture:
-        # Features once (the 20 epochs of their head are left out), 50 epochs frozen, 30 tuning.
-        forward_passes = TRAIN + VALIDATION + 3 * TEST + 80 * VALIDATION
-        usual = forward_passes * theirs["forward"] + TRAIN * (
-            50 * theirs["frozen"] + 30 * theirs["fine-tuning"]
-        )
         run = measure("course", "lecture")
+        seconds = np.array(run["seconds"])
         note = f"baseline extrapolated; ours is one run: {percent(run['accuracy'])}"
-        yield row(
-            "all three approaches at lecture size", usual, run["seconds"], 30, "included", note
+    else:  # Notebook 12: one view beside each photo, 5 epochs for each head, 2 of fine-tuning.
+        seconds = (2 * TRAIN + VALIDATION + TEST) * ours["frozen, once"] + TRAIN * (
+            5 * 3 * ours["frozen"] + 2 * 2 * ours["fine-tuning"]
         )
+        note = "both extrapolated, and **accuracy not measured**: add LECTURE=1"
+    yield row("all three approaches at lecture size", usual, seconds, 30, "included", note)
 
 
-def classifier_row(folder: Path, peer: str) -> str:
+def classifier_row(dogs_and_cats: Path, peer: str) -> str:
+    """Both sides get the same 3,000 photos. Ours takes its validation photos out of those."""
     (batch,) = measure("peer", "best_batch", python=peer)["size"]
-    pairs = [
-        (
-            measure("peer", "classifier", folder, batch, python=peer),
-            measure("course", "classifier", folder),
-        )
-        for _ in range(2)
-    ]
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as converted:
+        for split in ("train", "test"):
+            Path(folder, split).symlink_to(dogs_and_cats / split)
+        (first,) = measure("course", "classifier", folder, converted)["seconds"]
+        pairs = [
+            (
+                measure("peer", "classifier", folder, batch, python=peer),
+                measure("course", "classifier", folder, converted),
+            )
+            for _ in range(2)
+        ]
     theirs, ours = ([pair[side]["seconds"][0] for pair in pairs] for side in (0, 1))
     their_score, our_score = (percent(result["accuracy"]) for result in pairs[0])
+    once = f"{first - np.median(ours):.0f} s to convert ({np.median(theirs) / first:.1f}x with it)"
     note = f"timm at batch {batch}: {their_score}; ours: {our_score}"
-    return row("photos on disk to a dog-cat classifier", theirs, ours, 2, "included", note)
+    return row("3,000 photos on disk to a dog-cat classifier", theirs, ours, 2, once, note)
 
 
 def fashion_row() -> str:
@@ -109,13 +120,13 @@ def large_photos_row() -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peer", help="a Python that has benchmarks/requirements-peer.txt")
-    parser.add_argument("--quick", action="store_true", help="leave out the lecture-size run")
+    parser.add_argument("--lecture", action="store_true", help="run the lecture size for real")
     options = parser.parse_args()
     folder = dogs_cats.folder("full")
     os.environ["COURSE_DATA"] = str(paths.data_folder())
     print("| work | baseline | ours | our one-time cost | ratio (spread) | target | note |")
     print("| --- " * 7 + "|")
-    for line in vgg_rows(folder, not options.quick):
+    for line in vgg_rows(folder, options.lecture):
         print(line, flush=True)
     print(classifier_row(folder, options.peer), flush=True)
     print(fashion_row(), flush=True)

@@ -44,11 +44,11 @@ def vgg_epochs(folder: str) -> harness.Result:
 
 
 def lecture() -> harness.Result:
-    """The whole of notebook 12 at `full`, and the accuracies of A, B and fine-tuning."""
+    """Notebook 12 at `full`, with the CNN from scratch cut short; and the three accuracies."""
     clock, notebook = timing.Stopwatch(), lessons.find("12")
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         with clock("run"), contextlib.redirect_stdout(io.StringIO()):
-            if not runner.run([notebook], "full", {}, replace=False):
+            if not runner.run([notebook], "full", {"scratch_epochs": "1"}, replace=False):
                 raise RuntimeError("Notebook 12 failed.")
         cells = nbformat.read(runner.BUILD / notebook.name, as_version=4).cells
     (table,) = (c.outputs[-1].data["text/plain"] for c in cells if "metrics.table(" in c.source)
@@ -56,9 +56,13 @@ def lecture() -> harness.Result:
     return {"seconds": [clock["run"]], "accuracy": [float(score) / 100 for score in scores]}
 
 
-def classifier(folder: str) -> harness.Result:
-    """Notebook 16's steps, from photos on disk to test predictions."""
+def classifier(folder: str, converted: str) -> harness.Result:
+    """Notebook 16's steps, from photos on disk to test predictions.
+
+    The folder `converted` keeps the LiteRT model from one run to the next.
+    """
     settings.start("cpu")
+    (paths.cache_folder() / "litert").symlink_to(converted)
     lesson, clock = lessons.load("16"), timing.Stopwatch()
     with clock("all"):
         scan, backbone = images.scan_folder(folder), lesson.make_backbone("efficientnet_b0")

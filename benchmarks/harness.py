@@ -4,18 +4,17 @@ import json
 import os
 import subprocess
 import sys
-import timeit
 from collections.abc import Callable
 from typing import Any
 
-REPEATS = 3
+from utils import timing
+
 Result = dict[str, list[float]]
 
 
 def repeat(work: Callable[[], object], per: int = 1) -> list[float]:
     """Seconds for each of a few calls, divided by `per`, after one call to warm up."""
-    work()
-    return [seconds / per for seconds in timeit.repeat(work, number=1, repeat=REPEATS)]
+    return [seconds / per for seconds in timing.repeated(work)]
 
 
 def measure(module: str, function: str, *arguments: object, python: str = sys.executable) -> Result:

@@ -31,7 +31,7 @@ def best_batch() -> harness.Result:
 
 @torch.inference_mode()
 def classifier(folder: str, batch_size: str) -> harness.Result:
-    """From photos on disk to test predictions. It needs no validation photos, and skips them."""
+    """From photos on disk to test predictions."""
     started = time.perf_counter()
     model = load_model()
     standardise = transforms.Normalize(model.pretrained_cfg["mean"], model.pretrained_cfg["std"])

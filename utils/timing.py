@@ -16,7 +16,12 @@ class Stopwatch(dict[str, float]):
         self[name] = time.perf_counter() - started
 
 
-def fastest(function: Callable[..., object], *arguments: object, repeats: int = 3) -> float:
-    """The seconds that `function(*arguments)` takes: the best of a few calls, after a warm-up."""
+def repeated(function: Callable[..., object], *arguments: object, repeats: int = 3) -> list[float]:
+    """The seconds that each of a few calls of `function(*arguments)` takes, after a warm-up."""
     function(*arguments)
-    return min(timeit.repeat(lambda: function(*arguments), number=1, repeat=repeats))
+    return timeit.repeat(lambda: function(*arguments), number=1, repeat=repeats)
+
+
+def fastest(function: Callable[..., object], *arguments: object, repeats: int = 3) -> float:
+    """The best of those."""
+    return min(repeated(function, *arguments, repeats=repeats))

@@ -1,0 +1,54 @@
+"""How long each notebook's widget takes to answer, in a real kernel, as its controls are moved."""
+
+import functools
+import gc
+import statistics
+import timeit
+from collections.abc import Callable, Iterator
+
+import ipywidgets
+import nbformat
+import papermill
+
+from utils import kernel, lessons, paths
+
+
+def moves() -> Iterator[Callable[[], None]]:
+    """Each control of this kernel to both its ends and back, and a photo into each upload."""
+    for widget in [found for found in gc.get_objects() if isinstance(found, ipywidgets.Widget)]:
+        if isinstance(widget, ipywidgets.FileUpload):
+            for photo in sorted(paths.SAMPLES.glob("*.jpg")):
+                upload = {"content": memoryview(photo.read_bytes())}
+                change = {"type": "change", "name": "value", "new": (upload,)}
+                yield functools.partial(widget._notify_observers, change)
+        elif isinstance(widget, ipywidgets.interactive):
+            for control in widget.kwargs_widgets:
+                menu = isinstance(control, ipywidgets.Dropdown)
+                name = "index" if menu else "value"
+                ends = (0, len(control.options) - 1) if menu else (control.min, control.max)
+                for value in (*ends, getattr(control, name)):
+                    if value != getattr(control, name):
+                        yield functools.partial(setattr, control, name, value)
+
+
+def report() -> None:
+    seconds = [timeit.timeit(move, number=1) for move in moves()]
+    print(f"{len(seconds)} | {statistics.median(seconds):.2f} | {max(seconds):.2f}")
+
+
+def main() -> None:
+    print("| notebook | moves | median (s) | slowest (s) |\n| --- | --- | --- | --- |")
+    for path in lessons.every():
+        notebook = nbformat.read(path, 4)
+        users = [i for i, cell in enumerate(notebook.cells) if "widgets.explore(" in cell.source]
+        users += [i for i, cell in enumerate(notebook.cells) if "widgets.upload(" in cell.source]
+        if users:  # A widget works on the same photos and models at every setting.
+            timer = nbformat.v4.new_code_cell("from benchmarks.widgets import report; report()")
+            notebook.cells[max(users) + 1 :] = [timer]
+            with kernel.own_environment("smoke"):
+                done = papermill.execute_notebook(notebook, None, progress_bar=False)
+            print(f"| {path.stem} | {done.cells[-1].outputs[-1].text.strip()} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
