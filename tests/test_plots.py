@@ -72,3 +72,10 @@ def test_an_upload_reaches_its_function_in_either_format(shown, version):
         value = {"a": {"content": content}} if version == 7 else ({"content": memoryview(content)},)
         button._notify_observers({"type": "change", "name": "value", "new": value})
     np.testing.assert_array_equal(photos, np.full((1, 4, 4, 3), (255, 0, 0)))
+
+
+def test_a_students_own_figure_keeps_its_maths(shown):
+    figure, axes = plots.plt.subplots()
+    axes.set(yscale="log", title="$x^2$")
+    plots.show(figure)
+    assert axes.title.get_parse_math() and axes.get_yticklabels()[0].get_parse_math()

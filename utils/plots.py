@@ -45,8 +45,6 @@ def show(figure: Figure, photo: bool = False) -> None:
 
     Text in a script that Matplotlib's font lacks goes out as SVG, for the browser to draw.
     """
-    for text in figure.findobj(Text):  # A "$" in a name is a dollar sign, not mathematics.
-        text.set_parse_math(False)
     buffer, kind = io.BytesIO(), "jpeg" if photo else "png"
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
@@ -97,7 +95,7 @@ def photos(
             axes.imshow(
                 heatmap, "inferno", alpha=0.6, clim=(0, 1), extent=extent, interpolation="bilinear"
             )
-    show(figure, photo=True)
+    _show_literally(figure, photo=True)
 
 
 def numbers(
@@ -120,7 +118,7 @@ def numbers(
         if box:
             corner, side = (box[1] - 0.5, box[0] - 0.5), box[2]
             axes.add_patch(Rectangle(corner, side, side, fill=False, ec=COLOURS[3], lw=3, zorder=3))
-    show(figure)
+    _show_literally(figure)
 
 
 def predictions(
@@ -140,7 +138,7 @@ def predictions(
         right.axis("on")
         _bars(right, [names[index] for index in best], row[best], "{:.1%}")
         right.set(xlim=(0, 1.3), xticks=[0, 0.5, 1], xlabel="probability")
-    show(figure, photo=True)
+    _show_literally(figure, photo=True)
 
 
 def bars(values: Mapping[str, float], label: str, form: str = "{:,.0f}") -> None:
@@ -151,7 +149,7 @@ def bars(values: Mapping[str, float], label: str, form: str = "{:,.0f}") -> None
     axes.xaxis.set_major_formatter(lambda value, _: form.format(value))
     axes.locator_params(axis="x", nbins=5)
     axes.margins(x=0.15)
-    show(figure)
+    _show_literally(figure)
 
 
 def lines(
@@ -169,7 +167,7 @@ def lines(
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid(alpha=0.3)
     figure.legend(loc="outside right center")
-    show(figure)
+    _show_literally(figure)
 
 
 def curves(histories: Mapping[str, Mapping[str, Sequence[float]]]) -> None:
@@ -187,7 +185,7 @@ def curves(histories: Mapping[str, Mapping[str, Sequence[float]]]) -> None:
         axes.grid(alpha=0.3)
     right.yaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(*left.get_legend_handles_labels(), loc="outside right center")
-    show(figure)
+    _show_literally(figure)
 
 
 def accuracies(results: Mapping[str, np.ndarray]) -> None:
@@ -200,7 +198,7 @@ def accuracies(results: Mapping[str, np.ndarray]) -> None:
     axes.set(xlabel="test accuracy, with its 95% interval", ylim=(len(results) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x", alpha=0.3)
-    show(figure)
+    _show_literally(figure)
 
 
 def scatter(points: Mapping[str, tuple[float, float]], xlabel: str, ylabel: str) -> None:
@@ -216,7 +214,7 @@ def scatter(points: Mapping[str, tuple[float, float]], xlabel: str, ylabel: str)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.margins(0.15)
     axes.grid(alpha=0.3)
-    show(figure)
+    _show_literally(figure)
 
 
 def confusion(labels: np.ndarray, predicted: np.ndarray, names: Sequence[str]) -> None:
@@ -235,7 +233,14 @@ def confusion(labels: np.ndarray, predicted: np.ndarray, names: Sequence[str]) -
         ax=axes,
     )
     axes.tick_params(labelsize=9 if len(names) <= 50 else 6)
-    show(figure)
+    _show_literally(figure)
+
+
+def _show_literally(figure: Figure, photo: bool = False) -> None:
+    """`show` for a figure that holds names, in which a "$" is a dollar sign and not mathematics."""
+    for text in figure.findobj(Text):
+        text.set_parse_math(False)
+    show(figure, photo)
 
 
 def _bars(axes: Axes, names: Sequence[str], values: Any, form: str) -> None:
