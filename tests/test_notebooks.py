@@ -55,3 +55,15 @@ def test_each_trained_vgg16_approach_reaches_96_per_cent(lesson, rows):
     )
     for row in rows:
         assert float(re.search(rf"^{row}.*?([\d.]+)%", table, re.MULTILINE)[1]) >= 96
+
+
+def test_every_notebook_begins_with_the_same_install_cell(notebook):
+    first = next(cell for cell in notebook.cells if cell.cell_type == "code")
+    assert first.source == tagged(nbformat.read(lessons.every()[0], 4), "install")[0].source
+
+
+def test_links_lead_to_other_notebooks_or_to_the_web(notebook):
+    """A student's folder holds the notebooks and nothing else."""
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    local = set(re.findall(r"\]\((?!https://)([^)\s]+)\)", re.sub(r"(?s)```.*?```", "", prose)))
+    assert local <= {path.name for path in lessons.every()}
