@@ -1,19 +1,29 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+SITE_READY := .venv/.site-ready
+# LOCK= installs the newest versions instead of the tested ones.
+LOCK ?= -c requirements-lock.txt
 COURSE := $(BIN)/lenet-to-swin
 SELECTION = $(NB) $(if $(SETTING),--setting $(SETTING))
 OVERRIDES = $(foreach pair,$(PARAMS),-p '$(pair)')
 PEER ?= .venv/peer/bin/python
+BRANCH ?= main
+export URL BRANCH
 
-.PHONY: help lab test run outputs data lint bench
+.PHONY: help lab test run outputs data lint bench site handouts address \
+	test-install test-colab test-browser
 
 help: ## list these commands
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-9s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-13s %s\n", $$1, $$2}' Makefile
 
 $(READY): pyproject.toml requirements.txt requirements-dev.txt requirements-lock.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install -c requirements-lock.txt -r requirements-dev.txt -e .
+	$(BIN)/python -m pip install $(LOCK) -r requirements-dev.txt -e .
+	touch $@
+
+$(SITE_READY): requirements-site.txt $(READY)
+	$(BIN)/python -m pip install $(LOCK) -r $<
 	touch $@
 
 lab: $(READY) ## open JupyterLab on the first notebook
@@ -32,6 +42,15 @@ outputs: $(READY) ## the same, then replace each notebook whose run succeeded  [
 data: $(READY) ## fetch the data sets and weights for offline use
 	$(COURSE) data
 
+site: $(SITE_READY) ## a static, searchable site from the committed outputs, in build/site
+	$(BIN)/sphinx-build -q -W --keep-going -c docs/site -d build/doctrees . build/site
+
+handouts: $(READY) ## the notebooks without solutions or outputs, in build/handouts
+	$(BIN)/python -m scripts.handouts
+
+address: $(READY) ## write the install line and Colab badge into each notebook  URL=... [BRANCH=main]
+	$(BIN)/python -m scripts.address "$$URL" --branch "$$BRANCH"
+
 lint: $(READY) ## ruff on all code, mypy on the source
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -41,5 +60,14 @@ lint: $(READY) ## ruff on all code, mypy on the source
 	$(PYTHON) -m venv --copies .venv/peer
 	$@ -m pip install -r $< || (rm $@; false)
 
-bench: $(READY) $(PEER) ## time the course's code beside the usual recipes and timm  [QUICK=1]
-	$(BIN)/python -m benchmarks $(PEER) $(if $(QUICK),--quick)
+bench: $(READY) $(PEER) ## time the course's code beside the usual recipes and timm  [LECTURE=1]
+	$(BIN)/python -m benchmarks $(PEER) $(if $(LECTURE),--lecture)
+
+test-install: $(READY) ## install the last commit elsewhere, and use it there  [FROM=wheel or git]
+	$(BIN)/python -m pytest -q tests/system/test_install.py $(if $(FROM),-k $(FROM))
+
+test-colab: $(READY) ## each notebook of the last commit alone, on Colab's versions (needs python3.13)
+	$(BIN)/python -m pytest -v tests/system/test_colab.py
+
+test-browser: site ## drive JupyterLab and the site in Chromium; screenshots go to build/screenshots
+	$(BIN)/python -m pytest -q tests/system/test_browser.py

@@ -1,3 +1,5 @@
+import socket
+
 import huggingface_hub
 import keras
 import numpy as np
@@ -56,6 +58,13 @@ def test_a_corrupt_hub_file_is_fetched_again(tmp_path, monkeypatch):
     assert hub.fetch("a/b", "r", "file", digest).read_text() == "good"
     with pytest.raises(OSError, match="wrong SHA-256"):
         hub.fetch("a/b", "r", "file", "0" * 64)
+
+
+def test_weights_that_were_fetched_once_need_no_network(monkeypatch):
+    first, attempts = hub.checkpoint("resnet18"), []
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *where, **_: attempts.append(where))
+    huggingface_hub.close_session()  # An open connection would need no look-up.
+    assert hub.checkpoint("resnet18") == first and not attempts
 
 
 def test_a_failed_download_says_which_file_to_put_where(empty_data, monkeypatch):

@@ -53,6 +53,8 @@ def _run(options: argparse.Namespace) -> int:
     replace, parameters = options.command == "outputs", dict(options.parameters)
     if replace and parameters:
         raise ValueError("Outputs must come from a notebook's own parameters: edit it, or use run.")
+    if replace and not paths.IN_CHECKOUT:
+        raise ValueError("outputs rewrites the course's own notebooks, so it needs a clone.")
     notebooks = [lessons.find(name) for name in options.notebooks] or lessons.every()
     setting = parameters.pop("setting", None) or options.setting or os.environ.get("COURSE_SETTING")
     setting = setting or ("cpu" if replace else _default_setting())

@@ -1,0 +1,31 @@
+"""Sphinx's settings for `make site`, which reads the repository as it is and runs no notebook."""
+
+from docutils import nodes
+from docutils.utils.math.latex2mathml import tex2mathml
+from sphinx.application import Sphinx
+from sphinx.writers.html5 import HTML5Translator
+
+project = html_title = "From LeNet to Swin"
+extensions = ["myst_nb", "sphinx_external_toc"]
+include_patterns = ["README.md", "data/README.md", "docs/*.md", "notebooks/*.ipynb"]
+external_toc_path = "docs/site/toc.yml"
+html_theme = "furo"
+html_show_copyright = False
+html_copy_source = False
+html_math_renderer = "mathml"
+html_static_path = ["style.css"]
+html_css_files = ["style.css"]
+nb_execution_mode = "off"
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 3
+
+
+def write_maths(page: HTML5Translator, formula: nodes.Element) -> None:
+    """Browsers draw MathML themselves, so a page needs no script from another host."""
+    block = isinstance(formula, nodes.math_block)
+    page.body.append(tex2mathml(formula.astext(), as_block=block))
+    raise nodes.SkipNode
+
+
+def setup(app: Sphinx) -> None:
+    app.add_html_math_renderer("mathml", (write_maths, None), (write_maths, None))

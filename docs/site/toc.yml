@@ -1,0 +1,14 @@
+root: README
+subtrees:
+  - caption: Building blocks
+    entries: [glob: "notebooks/0[0-3]_*"]
+  - caption: Architectures
+    entries: [glob: "notebooks/0[4-8]_*"]
+  - caption: Transfer learning
+    entries: [glob: "notebooks/09_*", glob: "notebooks/1[0-2]_*"]
+  - caption: Beyond convolutions
+    entries: [glob: "notebooks/1[34]_*"]
+  - caption: Use it
+    entries: [glob: "notebooks/1[5-9]_*"]
+  - caption: Docs
+    entries: [glob: "docs/*", file: data/README]

@@ -1,0 +1,59 @@
+"""The address command and the handouts."""
+
+import shutil
+
+import nbformat
+import pytest
+
+from scripts import address, handouts
+from utils import lessons, outputs
+
+
+@pytest.fixture
+def copies(tmp_path):
+    for path in lessons.every():
+        shutil.copy(path, tmp_path)
+    return sorted(tmp_path.iterdir())
+
+
+def test_an_address_reaches_every_notebook_and_replaces_the_last(copies):
+    address.write(copies, "https://github.com/old/old", "main")
+    assert address.write(copies, "https://github.com/a/b.git/", "v1")
+    for path in copies:
+        notebook, text = nbformat.read(path, 4), path.read_text("utf-8")
+        assert "old/old" not in text and text.count("colab-badge") == 1
+        assert f"/github/a/b/blob/v1/notebooks/{path.name})" in notebook.cells[0].source
+        first = next(cell for cell in notebook.cells if cell.cell_type == "code")
+        assert '\nCOURSE_URL = "https://github.com/a/b.git@v1"' in first.source
+        assert notebook.metadata.course.code == outputs.code_digest(notebook)
+
+    assert not address.write(copies, "https://example.org/group/course", "main")
+    assert not any("colab-badge" in path.read_text("utf-8") for path in copies)
+
+
+@pytest.mark.parametrize(
+    ("url", "branch"),
+    [
+        ("", "main"),
+        ("git@github.com:a/b.git", "main"),
+        ("https://me:secret@github.com/a/b", "main"),
+        ("https://github.com/a/b/tree/main", "main"),
+        ('https://github.com/a/b"; echo "', "main"),
+        ("https://github.com/a/$(b)", "main"),
+        ("https://github.com/a/b", "{x}"),
+    ],
+)
+def test_a_bad_address_changes_nothing(copies, url, branch):
+    with pytest.raises(ValueError):
+        address.write(copies, url, branch)
+    assert copies[0].read_bytes() == lessons.every()[0].read_bytes()
+
+
+def test_handouts_keep_all_the_code_and_lose_solutions_and_outputs(tmp_path):
+    handouts.write(tmp_path)
+    for path in lessons.every():
+        handout = nbformat.read(tmp_path / path.name, 4)
+        nbformat.validate(handout)
+        assert outputs.code_digest(handout) == outputs.code_digest(nbformat.read(path, 4))
+        assert not any(cell.get("outputs") or "<details>" in cell.source for cell in handout.cells)
+        assert handout.cells[-1].source.startswith("## Summary")
