@@ -1,7 +1,7 @@
 """Sphinx's settings for `make site`, which reads the repository as it is and runs no notebook."""
 
 from docutils import nodes
-from docutils.utils.math.latex2mathml import tex2mathml
+from latex2mathml.converter import convert
 from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
@@ -22,8 +22,8 @@ myst_heading_anchors = 3
 
 def write_maths(page: HTML5Translator, formula: nodes.Element) -> None:
     """Browsers draw MathML themselves, so a page needs no script from another host."""
-    block = isinstance(formula, nodes.math_block)
-    page.body.append(tex2mathml(formula.astext(), as_block=block))
+    display = "block" if isinstance(formula, nodes.math_block) else "inline"
+    page.body.append(convert(formula.astext(), display=display))
     raise nodes.SkipNode
 
 
