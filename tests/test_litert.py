@@ -28,7 +28,7 @@ def test_efficientnet_on_litert_and_its_conversion_serves_fewer_photos_too(monke
     model = lessons.load("16").make_backbone("efficientnet_b0")
     monkeypatch.setattr(features, "_in_batches", lambda *_: pytest.fail("ran on Keras"))
     assert_equal_to_keras(model, FILES)
-    monkeypatch.setattr(model, "export", lambda *_, **__: pytest.fail("converted twice"))
+    monkeypatch.setattr(tf.lite.TFLiteConverter, "convert", lambda _: pytest.fail("converted twice"))
     assert_equal_to_keras(model, FILES[:1])
 
 

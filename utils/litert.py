@@ -16,7 +16,7 @@ from utils import cache, quiet
 
 PAIR = 2  # The batch size. `tuning` may pad a batch of one, which would double the work.
 WORKERS = min(os.cpu_count() or 1, 4)  # Each holds its own copy of the weights.
-WORTH_CONVERTING = 1500  # So many photos repay the seconds that a conversion takes.
+WORTH_CONVERTING = 1200  # So many photos repay the seconds that a conversion takes.
 
 
 def predictor(
@@ -28,8 +28,11 @@ def predictor(
     """
 
     def convert(folder: Path) -> None:
-        signature = [tf.TensorSpec((PAIR, *model.input_shape[1:]))]
-        model.export(str(folder / "model.tflite"), "litert", input_signature=signature)
+        # Not `model.export`: that takes twice as long, and Keras 3.13's ignores the batch size.
+        forward = tf.function(lambda images: model(images, training=False))
+        graph = forward.get_concrete_function(tf.TensorSpec((PAIR, *model.input_shape[1:])))
+        converter = tf.lite.TFLiteConverter.from_concrete_functions([graph])
+        (folder / "model.tflite").write_bytes(converter.convert())
 
     name = f"litert/{key}"
     if tf.config.list_physical_devices("GPU") or (count < WORTH_CONVERTING and not cache.has(name)):
