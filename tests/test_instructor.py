@@ -25,7 +25,9 @@ def test_an_address_reaches_every_notebook_and_replaces_the_last(copies):
         assert f"/github/a/b/blob/v1/notebooks/{path.name})" in notebook.cells[0].source
         first = next(cell for cell in notebook.cells if cell.cell_type == "code")
         assert '\nCOURSE_URL = "https://github.com/a/b.git@v1"' in first.source
-        assert notebook.metadata.course.code == outputs.code_digest(notebook)
+        assert outputs.code_digest(notebook) == outputs.code_digest(
+            nbformat.read(lessons.find(path.stem), 4)
+        )
 
     assert not address.write(copies, "https://example.org/group/course", "main")
     assert not any("colab-badge" in path.read_text("utf-8") for path in copies)

@@ -38,11 +38,12 @@ def test_a_companion_changes_neither_outputs_nor_gradients(count, stride, traced
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="The slow kernel is x86's.")
-def test_one_image_never_gets_the_reference_kernel():
+@pytest.mark.parametrize("entry", ['settings.start("smoke")', 'lessons.load("02")'])
+def test_one_image_never_gets_the_reference_kernel(entry):
     """oneDNN names the kernel that it runs, so this needs no clock."""
-    script = """
-from utils import settings
-settings.start("smoke")
+    script = f"""
+from utils import lessons, settings
+{entry}
 import keras, numpy as np
 print("START", flush=True)
 model = keras.Sequential([keras.layers.Conv2D(32, 3), keras.layers.SeparableConv2D(32, 3)])

@@ -2,6 +2,7 @@
 
 import functools
 import linecache
+import sys
 from pathlib import Path
 from types import ModuleType
 
@@ -39,4 +40,8 @@ def _module(name: str, source: str) -> ModuleType:
     module, filename = ModuleType(f"lesson_{name}"), f"<model cells of {name}>"
     linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
     exec(compile(source, filename, "exec"), module.__dict__)
+    if "tensorflow" in sys.modules:  # A program that borrows a model never calls `settings.start`.
+        from utils import tuning
+
+        tuning.mend_single_images()
     return module

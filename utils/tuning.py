@@ -13,8 +13,14 @@ CLIFF = 20  # One image taking this many times as long as two is no accident.
 
 @functools.cache
 def apply() -> None:
-    """Mend the two slow spots below, for the rest of this process. No result changes."""
+    """Mend both slow spots, for the rest of this process. No result changes."""
     tf.data.Dataset.prefetch = _without_autotuner(tf.data.Dataset.prefetch)
+    mend_single_images()
+
+
+@functools.cache
+def mend_single_images() -> None:
+    """Where a convolution is slow on one image, never let it have just one."""
     if _one_image_is_slow():
         tf.nn.convolution = never_alone(tf.nn.convolution)
         tf.nn.separable_conv2d = never_alone(tf.nn.separable_conv2d)
