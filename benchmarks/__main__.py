@@ -23,11 +23,12 @@ def row(
     target: int,
     once: str = "",
     note: str = "",
+    accurate: bool = True,
 ) -> str:
     """Medians, and the ratio with its spread from the least to the most favourable pairing."""
     ratio = np.median(theirs) / np.median(ours)
     spread = f"{min(theirs) / max(ours):.1f} to {max(theirs) / min(ours):.1f}"
-    verdict = f"{target}x: {'met' if ratio >= target else '**missed**'}"
+    verdict = f"{target}x: {'met' if ratio >= target and accurate else '**missed**'}"
     times = [f"{np.median(side):,.1f} s" for side in (theirs, ours)]
     return "| " + " | ".join([work, *times, once, f"{ratio:.1f}x ({spread})", verdict, note]) + " |"
 
@@ -62,14 +63,16 @@ def vgg_rows(folder: Path, with_lecture: bool) -> Iterator[str]:
     )
     if with_lecture:
         run = measure("course", "lecture")
-        seconds = np.array(run["seconds"])
+        seconds, accurate = np.array(run["seconds"]), min(run["accuracy"]) >= 0.975
         note = f"baseline extrapolated; ours is one run: {percent(run['accuracy'])}"
     else:  # Notebook 12: one view beside each photo, 5 epochs for each head, 2 of fine-tuning.
         seconds = (2 * TRAIN + VALIDATION + TEST) * ours["frozen, once"] + TRAIN * (
             5 * 3 * ours["frozen"] + 2 * 2 * ours["fine-tuning"]
         )
         note = "both extrapolated, and **accuracy not measured**: add LECTURE=1"
-    yield row("all three approaches at lecture size", usual, seconds, 30, "included", note)
+        accurate = True
+    work = "all three approaches at lecture size"
+    yield row(work, usual, seconds, 30, "included", note, accurate)
 
 
 def classifier_row(dogs_and_cats: Path, peer: str) -> str:
@@ -90,15 +93,16 @@ def classifier_row(dogs_and_cats: Path, peer: str) -> str:
     their_score, our_score = (percent(result["accuracy"]) for result in pairs[0])
     once = f"{first - np.median(ours):.0f} s to convert ({np.median(theirs) / first:.1f}x with it)"
     note = f"timm at batch {batch}: {their_score}; ours: {our_score}"
-    return row("3,000 photos on disk to a dog-cat classifier", theirs, ours, 2, once, note)
+    work, accurate = "3,000 photos on disk to a 99% classifier", pairs[0][1]["accuracy"][0] >= 0.99
+    return row(work, theirs, ours, 2, once, note, accurate)
 
 
 def fashion_row() -> str:
     usual = 180 * 48_000 * np.array(measure("textbook", "fashion_epoch")["seconds"])
     run = measure("course", "fashion", FASHION_EPOCHS)
-    reached = "" if run["accuracy"][0] >= 0.933 else ", **short of 93.3%**"
-    note = f"baseline extrapolated; ours is one run: {run['accuracy'][0]:.2%}{reached}"
-    return row("Fashion-MNIST to 93.3%", usual, run["seconds"], 60, "", note)
+    (score,) = run["accuracy"]
+    note = f"baseline extrapolated; ours is one run: {score:.2%}"
+    return row("Fashion-MNIST to 93.3%", usual, run["seconds"], 60, "", note, score >= 0.933)
 
 
 def large_photos_row() -> str:

@@ -77,7 +77,7 @@ def classifier(folder: str, converted: str) -> harness.Result:
 
 def fashion(epochs: str) -> harness.Result:
     settings.start("full")
-    seconds, accuracy = run_fashion(int(epochs))
+    seconds, accuracy = run_fashion(int(epochs), light=True)
     return {"seconds": [seconds], "accuracy": [accuracy]}
 
 

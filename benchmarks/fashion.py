@@ -1,4 +1,4 @@
-"""Notebook 03's fast recipe on all 60,000 Fashion-MNIST training images."""
+"""Notebook 03's fast or light recipe on all 60,000 Fashion-MNIST training images."""
 
 import argparse
 import math
@@ -9,14 +9,15 @@ import numpy as np
 from utils import lessons, mnist, settings
 
 
-def run(epochs: int) -> tuple[float, float]:
+def run(epochs: int, light: bool) -> tuple[float, float]:
     """The seconds of training, and the test accuracy."""
     train, validation, test = mnist.load("fashion_mnist", "full", 60_000)
     images = np.concatenate([train.images, validation.images])
     labels = np.concatenate([train.labels, validation.labels])
 
     started = time.perf_counter()
-    model = lessons.load("03_regularization").fast_net(epochs * math.ceil(len(labels) / 128))
+    steps = epochs * math.ceil(len(labels) / 128)
+    model = lessons.load("03_regularization").fast_net(steps, light)
     model.fit(images, labels, batch_size=128, epochs=epochs, verbose=2)
     seconds = time.perf_counter() - started
     _, accuracy = model.evaluate(test.images, test.labels, batch_size=250, verbose=0)
@@ -27,4 +28,5 @@ if __name__ == "__main__":
     settings.start("full")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--epochs", type=int, default=24)
-    print("{:.0f} s, {:.2%} on the test set".format(*run(parser.parse_args().epochs)))
+    parser.add_argument("--light", action="store_true")
+    print("{:.0f} s, {:.2%} on the test set".format(*run(**vars(parser.parse_args()))))

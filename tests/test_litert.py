@@ -1,5 +1,7 @@
 """Features from LiteRT must be Keras's, and a model that it can't run must still work."""
 
+import logging
+
 import keras
 import numpy as np
 import pytest
@@ -28,8 +30,14 @@ def test_efficientnet_on_litert_and_its_conversion_serves_fewer_photos_too(monke
     model = lessons.load("16").make_backbone("efficientnet_b0")
     monkeypatch.setattr(features, "_in_batches", lambda *_: pytest.fail("ran on Keras"))
     assert_equal_to_keras(model, FILES)
-    monkeypatch.setattr(tf.lite.TFLiteConverter, "convert", lambda _: pytest.fail("converted twice"))
+    monkeypatch.setattr(tf.lite.TFLiteConverter, "convert", lambda _: pytest.fail("reconverted"))
     assert_equal_to_keras(model, FILES[:1])
+
+
+def test_a_conversion_is_silent_and_leaves_logging_on(caplog, capfd):
+    assert_equal_to_keras(tiny(), FILES)
+    logging.getLogger("student").warning("mine")
+    assert caplog.messages == ["mine"] and not capfd.readouterr().out
 
 
 def test_few_photos_are_not_worth_a_conversion(empty_cache):

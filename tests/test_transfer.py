@@ -140,3 +140,8 @@ def test_grad_cam_finds_each_class_however_confident_the_model(kernel):
     to_logits = keras.Sequential([keras.layers.GlobalAveragePooling2D(), dense])
     heatmaps = tuning_lesson.grad_cam(keras.layers.Identity(), to_logits, scene, LABELS)
     np.testing.assert_allclose(heatmaps, [scene[0, ..., 0], scene[0, ..., 1]], atol=1e-6)
+
+
+def test_the_finished_model_calculates_in_float32_on_any_processor(tuned):
+    assert {layer.compute_dtype for layer in tuned.whole._flatten_layers()} == {"float32"}
+    assert {weight.dtype for weight in tuned.whole.trainable_weights} == {"float32"}

@@ -61,3 +61,20 @@ def test_a_prefetched_data_set_keeps_its_items_and_starts_no_autotuner():
     batches = tf.data.Dataset.range(5).prefetch(tf.data.AUTOTUNE)
     assert list(batches.as_numpy_iterator()) == [0, 1, 2, 3, 4]
     assert batches.options().autotune.enabled is False
+
+
+@pytest.mark.parametrize(
+    ("features", "onednn", "gpus", "policy"),
+    [
+        ({"AVX512BF16": True}, "1", [], "mixed_bfloat16"),
+        ({"AVX512BF16": False}, "1", [], "float32"),
+        ({}, "1", [], "float32"),  # An older NumPy doesn't know the feature.
+        ({"AVX512BF16": True}, "0", [], "float32"),
+        ({"AVX512BF16": True}, "1", ["GPU"], "float32"),
+    ],
+)
+def test_bfloat16_is_used_only_where_it_is_built_in(monkeypatch, features, onednn, gpus, policy):
+    monkeypatch.setattr(tuning, "__cpu_features__", features)
+    monkeypatch.setenv("TF_ENABLE_ONEDNN_OPTS", onednn)
+    monkeypatch.setattr(tf.config, "list_physical_devices", lambda _: gpus)
+    assert tuning.training_policy() == policy

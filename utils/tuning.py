@@ -1,10 +1,12 @@
 """Keep TensorFlow clear of its slow spots on a CPU. Lessons stay plain Keras either way."""
 
 import functools
+import os
 from collections.abc import Callable
 from typing import Any
 
 import tensorflow as tf
+from numpy._core._multiarray_umath import __cpu_features__
 
 from utils import timing
 
@@ -24,6 +26,13 @@ def mend_single_images() -> None:
     if _one_image_is_slow():
         tf.nn.convolution = never_alone(tf.nn.convolution)
         tf.nn.separable_conv2d = never_alone(tf.nn.separable_conv2d)
+
+
+def training_policy() -> str:
+    """The Keras dtype policy to train with: bfloat16 pays only where the CPU has it built in."""
+    runs_on_onednn = os.environ["TF_ENABLE_ONEDNN_OPTS"] == "1"
+    built_in = __cpu_features__.get("AVX512BF16") and not tf.config.list_physical_devices("GPU")
+    return "mixed_bfloat16" if runs_on_onednn and built_in else "float32"
 
 
 def _without_autotuner(prefetch: Callable[..., Any]) -> Callable[..., Any]:
