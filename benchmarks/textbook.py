@@ -1,6 +1,7 @@
 """Baselines: the usual Keras recipes, in a process that has TensorFlow's default settings.
 
-That holds because TensorFlow is imported here before `utils` sets its environment.
+That holds because TensorFlow is imported here before `utils` sets its environment. The one
+change favours them: `tuning` stops the autotuner, whose naps can double an epoch as short as these.
 """
 
 import functools
@@ -11,7 +12,7 @@ import tensorflow as tf
 from keras import layers
 
 from benchmarks import harness
-from utils import lessons, mnist, weights
+from utils import lessons, mnist, tuning, weights
 
 SAMPLE = 64  # photos in each timed pass
 
@@ -66,4 +67,5 @@ def large_photos(folder: str) -> harness.Result:
 
 
 if __name__ == "__main__":
+    tuning.apply()
     harness.serve(globals())
