@@ -9,6 +9,9 @@ SELECTION = $(NB) $(if $(SETTING),--setting $(SETTING))
 OVERRIDES = $(foreach pair,$(PARAMS),-p '$(pair)')
 PEER ?= .venv/peer/bin/python
 BRANCH ?= main
+# Each test process can take 4 GB. A notebook's cells must all go to one of them.
+JOBS ?= 2
+PYTEST = $(BIN)/python -m pytest -q -n $(JOBS) --dist loadfile
 export URL BRANCH
 
 .PHONY: help lab test run outputs data lint bench site handouts address \
@@ -29,9 +32,9 @@ $(SITE_READY): requirements-site.txt $(READY)
 lab: $(READY) ## open JupyterLab on the first notebook
 	$(COURSE) lab
 
-test: $(READY) ## unit tests, then every notebook under nbval at smoke
-	$(BIN)/python -m pytest -q tests
-	COURSE_SETTING=smoke $(BIN)/python -m pytest -q --nbval-lax --nbval-current-env notebooks
+test: $(READY) ## unit tests, then every notebook under nbval at smoke  [JOBS=2]
+	$(PYTEST) tests
+	COURSE_SETTING=smoke $(PYTEST) --nbval-lax --nbval-current-env notebooks
 
 run: $(READY) ## execute notebooks into build/  [NB=12] [SETTING=cpu] [PARAMS="epochs=3 views=2"]
 	$(COURSE) run $(SELECTION) $(OVERRIDES)

@@ -44,7 +44,7 @@ def test_a_dict_is_picked_from_and_a_value_stands():
 
 @pytest.mark.parametrize(("gpu", "expected"), [(True, "full"), (False, "cpu")])
 def test_the_default_follows_the_variable_then_the_device(monkeypatch, gpu, expected):
-    monkeypatch.setattr(settings, "_has_gpu", lambda: gpu)
+    monkeypatch.setattr(settings, "has_gpu", lambda: gpu)
     monkeypatch.delenv("COURSE_SETTING", raising=False)
     assert settings.default() == expected
     monkeypatch.setenv("COURSE_SETTING", "smok")
@@ -110,14 +110,9 @@ def test_outputs_replaces_only_what_succeeded_and_leaves_no_noise(course):
 def test_nbval_fails_a_notebook_that_was_broken_on_purpose(course, source, status):
     cell = new_code_cell(source, metadata={"tags": ["nbval-check-output"]}, execution_count=1)
     cell.outputs = [new_output("stream", name="stdout", text="2\n")]
-    command = [
-        "-m",
-        "pytest",
-        "--nbval-lax",
-        "--nbval-current-env",
-        os.fspath(course("01_a", cell)),
-    ]
-    assert subprocess.run([sys.executable, *command]).returncode == status
+    options = ["-n2", "--dist=loadfile", "--nbval-lax", "--nbval-current-env"]
+    command = [sys.executable, "-m", "pytest", *options, os.fspath(course("01_a", cell))]
+    assert subprocess.run(command).returncode == status
 
 
 def test_a_lesson_runs_only_its_model_cells(course):

@@ -12,7 +12,7 @@ import numpy as np
 import tensorflow as tf
 from ai_edge_litert.interpreter import Interpreter
 
-from utils import cache, quiet
+from utils import cache, quiet, settings
 
 PAIR = 2  # The batch size. `tuning` may pad a batch of one, which would double the work.
 WORKERS = min(os.cpu_count() or 1, 4)  # Each holds its own copy of the weights.
@@ -35,7 +35,7 @@ def predictor(
         (folder / "model.tflite").write_bytes(converter.convert())
 
     name = f"litert/{key}"
-    if tf.config.list_physical_devices("GPU") or (count < WORTH_CONVERTING and not cache.has(name)):
+    if settings.has_gpu() or (count < WORTH_CONVERTING and not cache.has(name)):
         return None
     # LiteRT lacks some of TensorFlow's operations, and its errors share no narrower base class.
     with contextlib.suppress(Exception), quiet.muted():

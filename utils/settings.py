@@ -19,9 +19,18 @@ def require_known(kind: str, given: Iterable[str], valid: Collection[str]) -> No
             raise ValueError(f"Unknown {kind} {name!r}. Valid ones: {', '.join(valid)}.")
 
 
+def has_gpu() -> bool:
+    """Whether TensorFlow can use a GPU. This imports it, quietly."""
+    with quiet.muted():
+        import tensorflow as tf
+
+        tf.get_logger().setLevel("ERROR")
+        return bool(tf.config.list_physical_devices("GPU"))
+
+
 def default() -> str:
     """`COURSE_SETTING` if it is set; otherwise "full" with a GPU and "cpu" without."""
-    return os.environ.get("COURSE_SETTING") or ("full" if _has_gpu() else "cpu")
+    return os.environ.get("COURSE_SETTING") or ("full" if has_gpu() else "cpu")
 
 
 def resolve(setting: str, parameters: dict[str, Any]) -> SimpleNamespace:
@@ -39,7 +48,7 @@ def start(setting: str | None, **parameters: Any) -> SimpleNamespace:
     """Begin a notebook: check and print its parameters, and set up Keras and the plots."""
     require_known("parameter", _injected_names(), ["setting", *parameters])
     config = resolve(setting or default(), parameters)
-    device = "GPU" if _has_gpu() else f"CPU, {os.cpu_count()} cores"
+    device = "GPU" if has_gpu() else f"CPU, {os.cpu_count()} cores"
 
     import keras
 
@@ -60,11 +69,3 @@ def _injected_names() -> list[str]:
     injected = [source for source in history if source.startswith("# Parameters\n")]
     nodes = ast.walk(ast.parse(injected[-1] if injected else ""))
     return [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
-
-
-def _has_gpu() -> bool:
-    with quiet.muted():
-        import tensorflow as tf
-
-        tf.get_logger().setLevel("ERROR")
-        return bool(tf.config.list_physical_devices("GPU"))

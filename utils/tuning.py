@@ -8,7 +8,7 @@ from typing import Any
 import tensorflow as tf
 from numpy._core._multiarray_umath import __cpu_features__
 
-from utils import timing
+from utils import settings, timing
 
 CLIFF = 20  # One image taking this many times as long as two is no accident.
 
@@ -31,7 +31,7 @@ def mend_single_images() -> None:
 def training_policy() -> str:
     """The Keras dtype policy to train with: bfloat16 pays only where the CPU has it built in."""
     runs_on_onednn = os.environ["TF_ENABLE_ONEDNN_OPTS"] == "1"
-    built_in = __cpu_features__.get("AVX512BF16") and not tf.config.list_physical_devices("GPU")
+    built_in = __cpu_features__.get("AVX512BF16") and not settings.has_gpu()
     return "mixed_bfloat16" if runs_on_onednn and built_in else "float32"
 
 
