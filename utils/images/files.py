@@ -10,8 +10,8 @@ from pathlib import Path
 from PIL import UnidentifiedImageError
 
 from utils import cache
-from utils.images import copies
-from utils.images.loading import THREADS, load_image
+from utils.images import copies, reduced
+from utils.images.loading import THREADS
 
 MAX_ZIP_BYTES, MAX_ZIP_FILES = 200 * 10**9, 2_000_000
 MAX_ZIP_RATIO = 200  # Of unpacked to packed size, once past 1 GB. Photos hardly compress.
@@ -60,7 +60,7 @@ def _signature_or_fault(file: Path) -> copies.Signature | str:
     if file.stat().st_size == 0:
         return "the file is empty"
     try:
-        return copies.signature(load_image(file, copies.SOURCE_SIDE))
+        return copies.signature(reduced.load(file, copies.SOURCE_SIDE))
     except UnidentifiedImageError:
         return "not a photo, or damaged at its start"
     except Exception as error:  # Decoders raise errors of many kinds on damaged files.

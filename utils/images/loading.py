@@ -1,9 +1,9 @@
 """Decode photos into arrays."""
 
+import contextlib
 import os
 import warnings
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
@@ -32,31 +32,34 @@ def load_image(path: Source, size: int | tuple[int, int] | None = None) -> np.nd
     `size` is a side or (height, width); the photo is stretched to it, as Keras's loaders do.
     Transparency is put on white, and 16-bit values are scaled to 8 bits.
     """
-    shape = (size, size) if isinstance(size, int | np.integer) else size
+    with opened(path) as photo:
+        return decode(photo, size)
+
+
+@contextlib.contextmanager
+def opened(path: Source) -> Iterator[Image.Image]:
+    """A photo of which only the header has been read."""
     try:
         with Image.open(
             Path(path).expanduser() if isinstance(path, str) else path, formats=FORMATS
-        ) as file:
-            if shape:  # A JPEG decodes faster at 1/2 to 1/8 of its size.
-                file.draft(None, (max(shape), max(shape)))
-            ImageOps.exif_transpose(file, in_place=True)
-            image = _to_rgb(file)
+        ) as photo:
+            yield photo
     except Image.DecompressionBombError as error:
         raise ValueError(
             f"The photo is over the limit of {MAX_PIXELS // 10**6} megapixels."
         ) from error
+
+
+def decode(photo: Image.Image, size: int | tuple[int, int] | None) -> np.ndarray:
+    """The pixels of an opened photo, as `load_image` describes them."""
+    shape = (size, size) if isinstance(size, int | np.integer) else size
+    if shape:  # A JPEG decodes faster at 1/2 to 1/8 of its size.
+        photo.draft(None, (max(shape), max(shape)))
+    ImageOps.exif_transpose(photo, in_place=True)
+    image = _to_rgb(photo)
     if shape:
         image = image.resize((shape[1], shape[0]), Image.Resampling.BILINEAR)
     return np.array(image)
-
-
-def load_images(files: Sequence[Source], size: int) -> np.ndarray:
-    """Read photos in parallel into one uint8 array of shape (photos, size, size, 3)."""
-    batch = np.empty((len(files), size, size, 3), np.uint8)
-    with ThreadPoolExecutor(THREADS) as pool:
-        for index, image in enumerate(pool.map(lambda file: load_image(file, size), files)):
-            batch[index] = image
-    return batch
 
 
 def sample(name: str, size: int | tuple[int, int] | None = None) -> np.ndarray:
