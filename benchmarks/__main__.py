@@ -23,12 +23,16 @@ def row(
     target: int,
     once: str = "",
     note: str = "",
-    accurate: bool = True,
+    accurate: bool | None = True,
 ) -> str:
-    """Medians, and the ratio with its spread from the least to the most favourable pairing."""
+    """Medians, and the ratio with its spread from the least to the most favourable pairing.
+
+    `accurate` is whether ours reached the accuracy that the target asks for: None if not measured.
+    """
     ratio = np.median(theirs) / np.median(ours)
     spread = f"{min(theirs) / max(ours):.1f} to {max(theirs) / min(ours):.1f}"
-    verdict = f"{target}x: {'met' if ratio >= target and accurate else '**missed**'}"
+    outcomes = {True: "met", False: "**missed**", None: "**accuracy unchecked**"}
+    verdict = f"{target}x: {outcomes[bool(ratio >= target) and accurate]}"
     times = [f"{np.median(side):,.1f} s" for side in (theirs, ours)]
     return "| " + " | ".join([work, *times, once, f"{ratio:.1f}x ({spread})", verdict, note]) + " |"
 
@@ -61,6 +65,7 @@ def vgg_rows(folder: Path, with_lecture: bool) -> Iterator[str]:
     usual = forward_passes * theirs["forward"] + TRAIN * (
         50 * theirs["frozen"] + 30 * theirs["fine-tuning"]
     )
+    accurate: bool | None = None
     if with_lecture:
         run = measure("course", "lecture")
         seconds, accurate = np.array(run["seconds"]), min(run["accuracy"]) >= 0.975
@@ -69,8 +74,7 @@ def vgg_rows(folder: Path, with_lecture: bool) -> Iterator[str]:
         seconds = (2 * TRAIN + VALIDATION + TEST) * ours["frozen, once"] + TRAIN * (
             5 * 3 * ours["frozen"] + 2 * 2 * ours["fine-tuning"]
         )
-        note = "both extrapolated, and **accuracy not measured**: add LECTURE=1"
-        accurate = True
+        note = "both extrapolated; LECTURE=1 runs ours, and measures its accuracy"
     work = "all three approaches at lecture size"
     yield row(work, usual, seconds, 30, "included", note, accurate)
 
@@ -105,7 +109,7 @@ def fashion_row() -> str:
     return row("Fashion-MNIST to 93.3%", usual, run["seconds"], 60, "", note, score >= 0.933)
 
 
-def large_photos_row() -> str:
+def large_photos_rows() -> Iterator[str]:
     """The sample photos enlarged to 12 megapixels, with grain, which gives a camera's file size."""
     grain = np.random.default_rng(0).integers(-6, 7, (3000, 4000, 1), dtype=np.int16)
     with tempfile.TemporaryDirectory() as folder:
@@ -115,10 +119,12 @@ def large_photos_row() -> str:
                 Image.fromarray(np.roll(photo, 100 * turn, 1)).save(
                     f"{folder}/{file.stem}{turn}.jpg", quality=90
                 )
-        theirs, ours = (
-            measure(side, "large_photos", folder)["seconds"] for side in ("textbook", "course")
-        )
-    return row("48 JPEGs of 12 megapixels to batches", theirs, ours, 2)
+        theirs, ours = (measure(side, "large_photos", folder) for side in ("textbook", "course"))
+    work = "48 JPEGs of 12 megapixels to batches"
+    yield row(f"{work}, the first time", theirs["seconds"], ours["cold"], 2, "included")
+    once = f"{np.median(ours['cold']):.1f} s, the row above"
+    note = f"{2 * np.median(theirs['seconds']) / sum(map(np.median, ours.values())):.1f}x for both"
+    yield row("the same, each later time", theirs["seconds"], ours["warm"], 2, once, note)
 
 
 def main() -> None:
@@ -134,7 +140,7 @@ def main() -> None:
         print(line, flush=True)
     print(classifier_row(folder, options.peer), flush=True)
     print(fashion_row(), flush=True)
-    print(large_photos_row())
+    print(*large_photos_rows(), sep="\n")
 
 
 if __name__ == "__main__":

@@ -82,9 +82,15 @@ def fashion(epochs: str) -> harness.Result:
 
 
 def large_photos(folder: str) -> harness.Result:
-    return {
-        "seconds": harness.repeat(lambda: images.load_images(sorted(Path(folder).iterdir()), 224))
-    }
+    def read() -> None:
+        images.load_images(sorted(Path(folder).iterdir()), 224)
+
+    def read_cold() -> None:
+        os.environ["COURSE_CACHE"] = tempfile.mkdtemp(dir=parent)
+        read()
+
+    parent = paths.cache_folder()
+    return {"cold": harness.repeat(read_cold), "warm": harness.repeat(read)}
 
 
 if __name__ == "__main__":
