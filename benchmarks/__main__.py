@@ -37,8 +37,8 @@ def row(
     return "| " + " | ".join([work, *times, once, f"{ratio:.1f}x ({spread})", verdict, note]) + " |"
 
 
-def percent(scores: Sequence[float]) -> str:
-    return ", ".join(f"{score:.1%}" for score in scores)
+def percent(scores: Sequence[float], decimals: int = 1) -> str:
+    return ", ".join(f"{score:.{decimals}%}" for score in scores)
 
 
 def vgg_rows(folder: Path, with_lecture: bool) -> Iterator[str]:
@@ -102,11 +102,16 @@ def classifier_row(dogs_and_cats: Path, peer: str) -> str:
 
 
 def fashion_row() -> str:
-    usual = 180 * 48_000 * np.array(measure("textbook", "fashion_epoch")["seconds"])
-    run = measure("course", "fashion", FASHION_EPOCHS)
-    (score,) = run["accuracy"]
-    note = f"baseline extrapolated; ours is one run: {score:.2%}"
-    return row("Fashion-MNIST to 93.3%", usual, run["seconds"], 60, "", note, score >= 0.933)
+    """Three seeds, with the sides taking turns, so that a slow spell of the machine hits both."""
+    usual, seconds, scores = [], [], []
+    for seed in range(3):
+        usual.append(180 * 48_000 * np.median(measure("textbook", "fashion_epoch")["seconds"]))
+        run = measure("course", "fashion", FASHION_EPOCHS, seed)
+        seconds += run["seconds"]
+        scores += run["accuracy"]
+    note = f"baseline extrapolated; ours, by seed: {percent(scores, 2)}"
+    accurate = bool(np.median(scores) >= 0.933)
+    return row("Fashion-MNIST to 93.3%", usual, seconds, 60, "", note, accurate)
 
 
 def large_photos_rows() -> Iterator[str]:

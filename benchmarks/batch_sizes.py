@@ -1,9 +1,11 @@
 """Milliseconds a photo for each pretrained model, by batch size, with the course's own settings."""
 
-import keras
 import numpy as np
 
 from utils import images, lessons, settings, timing
+
+# isort: split
+import keras  # After `utils`, which sets TensorFlow's variables.
 
 SIZES = (1, 4, 32)
 

@@ -75,9 +75,9 @@ def classifier(folder: str, converted: str) -> harness.Result:
     return {"seconds": [clock["all"]], "accuracy": [float(np.mean(predicted == y[2]))]}
 
 
-def fashion(epochs: str) -> harness.Result:
+def fashion(epochs: str, seed: str) -> harness.Result:
     settings.start("full")
-    seconds, accuracy = run_fashion(int(epochs), light=True)
+    seconds, accuracy = run_fashion(int(epochs), light=True, seed=int(seed))
     return {"seconds": [seconds], "accuracy": [accuracy]}
 
 

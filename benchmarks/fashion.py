@@ -8,13 +8,17 @@ import numpy as np
 
 from utils import lessons, mnist, settings
 
+# isort: split
+import keras  # After `utils`, which sets TensorFlow's variables.
 
-def run(epochs: int, light: bool) -> tuple[float, float]:
+
+def run(epochs: int, light: bool, seed: int = 0) -> tuple[float, float]:
     """The seconds of training, and the test accuracy."""
     train, validation, test = mnist.load("fashion_mnist", "full", 60_000)
     images = np.concatenate([train.images, validation.images])
     labels = np.concatenate([train.labels, validation.labels])
 
+    keras.utils.set_random_seed(seed)
     started = time.perf_counter()
     steps = epochs * math.ceil(len(labels) / 128)
     model = lessons.load("03_regularization").fast_net(steps, light)

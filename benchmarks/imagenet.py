@@ -1,10 +1,12 @@
 """Each pretrained model's accuracy on `COURSE_DATA/imagenet_sample/<class index>_<name>.jpg`."""
 
-import keras
 import numpy as np
 from PIL import Image, ImageOps
 
 from utils import features, images, lessons, paths, settings
+
+# isort: split
+import keras  # After `utils`, which sets TensorFlow's variables.
 
 
 def centre_crop(photo: np.ndarray) -> np.ndarray:

@@ -1,6 +1,11 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 from benchmarks.__main__ import row
+from utils import paths
 
 
 @pytest.mark.parametrize(
@@ -15,3 +20,17 @@ from benchmarks.__main__ import row
 )
 def test_a_target_is_met_only_on_both_time_and_accuracy(ours, accurate, verdict):
     assert f"| 2x: {verdict} |" in row("work", [9.0, 10.0, 30.0], [ours], 2, accurate=accurate)
+
+
+@pytest.mark.parametrize(
+    ("module", "onednn"),
+    [("course", "1"), ("fashion", "1"), ("batch_sizes", "1"), ("imagenet", "1"), ("textbook", "")],
+)
+def test_tensorflow_starts_with_our_settings_on_our_side_only(tmp_path, module, onednn):
+    report = "import os; print(os.environ.get('TF_ENABLE_ONEDNN_OPTS', '')); raise SystemExit"
+    for name in ("keras", "tensorflow"):
+        (tmp_path / f"{name}.py").write_text(report)
+    variables = {name: value for name, value in os.environ.items() if not name.startswith("TF_")}
+    variables["PYTHONPATH"] = os.pathsep.join([str(tmp_path), str(paths.NOTEBOOKS.parent)])
+    command = [sys.executable, "-c", f"import benchmarks.{module}"]
+    assert subprocess.check_output(command, env=variables, text=True) == f"{onednn}\n"
