@@ -14,6 +14,7 @@ from utils import dogs_cats, images, paths
 
 TRAIN, VALIDATION, TEST = 2000, 1000, 1000
 FASHION_EPOCHS = 8
+PEER_BATCHES = (2, 4, 8, 16)
 
 
 def row(
@@ -81,10 +82,13 @@ def vgg_rows(folder: Path, with_lecture: bool) -> Iterator[str]:
 
 def classifier_row(dogs_and_cats: Path, peer: str) -> str:
     """Both sides get the same 3,000 photos. Ours takes its validation photos out of those."""
-    (batch,) = measure("peer", "best_batch", python=peer)["size"]
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as converted:
         for split in ("train", "test"):
             Path(folder, split).symlink_to(dogs_and_cats / split)
+        batch = min(  # On the whole job: a few calls of the model alone rank the sizes wrongly.
+            PEER_BATCHES,
+            key=lambda size: measure("peer", "classifier", folder, size, python=peer)["seconds"],
+        )
         (first,) = measure("course", "classifier", folder, converted)["seconds"]
         pairs = [
             (

@@ -1,6 +1,5 @@
 """The peer: timm's EfficientNet-B0 on PyTorch. It runs in an environment of its own."""
 
-import functools
 import time
 from pathlib import Path
 
@@ -16,17 +15,6 @@ from benchmarks import harness
 def load_model() -> torch.nn.Module:
     model = timm.create_model("efficientnet_b0.ra_in1k", pretrained=True, num_classes=0)
     return model.eval().to(memory_format=torch.channels_last)
-
-
-@torch.inference_mode()
-def best_batch() -> harness.Result:
-    model = load_model()
-
-    def cost(size: int) -> float:
-        batch = torch.rand(size, 3, 224, 224).to(memory_format=torch.channels_last)
-        return min(harness.repeat(functools.partial(model, batch), per=size))
-
-    return {"size": [min((1, 2, 4, 8, 16, 32), key=cost)]}
 
 
 @torch.inference_mode()
