@@ -50,14 +50,15 @@ def _on_all_cores(file: Path) -> Callable[[np.ndarray], np.ndarray]:
         interpreter = Interpreter(str(file), num_threads=(os.cpu_count() or 1) // WORKERS)
         interpreter.allocate_tensors()
         idle.put(interpreter)
+    source = interpreter.get_input_details()[0]["index"]
+    result = interpreter.get_output_details()[0]["index"]
 
     def run(images: np.ndarray) -> np.ndarray:
         own = idle.get()
         try:
-            batch = np.resize(images, (PAIR, *images.shape[1:])).astype("float32")
-            own.set_tensor(own.get_input_details()[0]["index"], batch)
+            own.tensor(source)()[:] = images  # Cast in place. A lone image fills both places.
             own.invoke()
-            return own.get_tensor(own.get_output_details()[0]["index"])[: len(images)]
+            return own.get_tensor(result)[: len(images)]
         finally:
             idle.put(own)
 
