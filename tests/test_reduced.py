@@ -69,7 +69,7 @@ def test_small_photos_leave_nothing_in_the_cache(tmp_path, empty_cache):
 
 
 @pytest.mark.parametrize("writable", [True, False])
-def test_only_the_damaged_photo_is_skipped(tmp_path, empty_cache, writable):
+def test_only_the_damaged_photo_is_skipped(tmp_path, empty_cache, decodes, writable):
     if not writable:
         empty_cache.mkdir()
         (empty_cache / "photos").write_text("in the way")
@@ -77,7 +77,9 @@ def test_only_the_damaged_photo_is_skipped(tmp_path, empty_cache, writable):
     good, cut = large(tmp_path / "photos/good.jpg"), tmp_path / "photos/cut.jpg"
     cut.write_bytes(good.read_bytes()[:20_000])
     for _ in range(2):
+        decodes.clear()
         _, found, skipped = images.read_photos(good.parent)
+        assert decodes.count(str(cut)) == 1
         assert list(found) == [good]
         assert [file for file, why in skipped if "truncated" in why] == [cut]
 

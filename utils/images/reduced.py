@@ -1,5 +1,6 @@
 """Decode a camera's photo once. The scan, the features and each epoch all read every photo."""
 
+import contextlib
 import functools
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,7 @@ import PIL
 import pillow_heif
 from PIL import Image
 
-from utils import cache
+from utils import cache, paths
 from utils.images import loading
 
 SIDE = 224  # What every backbone takes.
@@ -36,14 +37,13 @@ def load(file: str | Path, size: int) -> np.ndarray:
 
 
 def _cached(file: Path) -> np.ndarray:
-    def build(folder: Path) -> None:
-        np.save(folder / "pixels.npy", loading.load_image(file, SIDE))
-
     name = f"photos/{_decoders()}/{cache.file_digest(file)[:32]}"
-    try:
-        return np.load(cache.entry(name, build) / "pixels.npy")
-    except OSError:  # A full or read-only cache must not pass for a damaged photo.
-        return loading.load_image(file, SIDE)
+    if cache.has(name):
+        return np.load(paths.cache_folder() / name / "pixels.npy")
+    pixels = loading.load_image(file, SIDE)
+    with contextlib.suppress(OSError):  # A full or read-only cache is no fault of the photo's.
+        cache.entry(name, lambda folder: np.save(folder / "pixels.npy", pixels))
+    return pixels
 
 
 @functools.cache
