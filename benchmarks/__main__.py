@@ -95,7 +95,7 @@ def classifier_row(dogs_and_cats: Path, peer: str) -> str:
                 measure("peer", "classifier", folder, batch, python=peer),
                 measure("course", "classifier", folder, converted),
             )
-            for _ in range(2)
+            for _ in range(3)
         ]
     theirs, ours = ([pair[side]["seconds"][0] for pair in pairs] for side in (0, 1))
     their_score, our_score = (percent(result["accuracy"]) for result in pairs[0])

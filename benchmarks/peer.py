@@ -12,16 +12,12 @@ from torchvision import datasets, transforms
 from benchmarks import harness
 
 
-def load_model() -> torch.nn.Module:
-    model = timm.create_model("efficientnet_b0.ra_in1k", pretrained=True, num_classes=0)
-    return model.eval().to(memory_format=torch.channels_last)
-
-
 @torch.inference_mode()
 def classifier(folder: str, batch_size: str) -> harness.Result:
     """From photos on disk to test predictions."""
     started = time.perf_counter()
-    model = load_model()
+    model = timm.create_model("efficientnet_b0.ra_in1k", pretrained=True, num_classes=0)
+    model = model.eval().to(memory_format=torch.channels_last)
     standardise = transforms.Normalize(model.pretrained_cfg["mean"], model.pretrained_cfg["std"])
     prepare = transforms.Compose(
         [transforms.Resize((224, 224)), transforms.ToTensor(), standardise]
