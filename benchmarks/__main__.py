@@ -3,7 +3,7 @@
 import argparse
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -80,16 +80,25 @@ def vgg_rows(folder: Path, with_lecture: bool) -> Iterator[str]:
     yield row(work, usual, seconds, 30, "included", note, accurate)
 
 
+def best_batch(seconds: Callable[[int], float]) -> int:
+    """Try the first three sizes, and go on only while the last is the quickest."""
+    times: dict[int, float] = {}
+    for size in PEER_BATCHES:
+        times[size] = seconds(size)
+        if times[size] > min(times.values()) and size > PEER_BATCHES[1]:
+            break
+    return min(times, key=times.__getitem__)
+
+
 def classifier_row(dogs_and_cats: Path, peer: str) -> str:
     """Both sides get the same 3,000 photos. Ours takes its validation photos out of those."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as converted:
         for split in ("train", "test"):
             Path(folder, split).symlink_to(dogs_and_cats / split)
-        batch = min(  # On the whole job: a few calls of the model alone rank the sizes wrongly.
-            PEER_BATCHES,
-            key=lambda size: measure("peer", "classifier", folder, size, python=peer)["seconds"],
+        batch = best_batch(  # On the whole job: the model alone ranks the sizes wrongly.
+            lambda size: measure("peer", "classifier", folder, size, python=peer)["seconds"][0]
         )
-        (first,) = measure("course", "classifier", folder, converted)["seconds"]
+        (conversion,) = measure("course", "conversion", converted)["seconds"]
         pairs = [
             (
                 measure("peer", "classifier", folder, batch, python=peer),
@@ -99,7 +108,8 @@ def classifier_row(dogs_and_cats: Path, peer: str) -> str:
         ]
     theirs, ours = ([pair[side]["seconds"][0] for pair in pairs] for side in (0, 1))
     their_score, our_score = (percent(result["accuracy"]) for result in pairs[0])
-    once = f"{first - np.median(ours):.0f} s to convert ({np.median(theirs) / first:.1f}x with it)"
+    with_it = np.median(theirs) / (np.median(ours) + conversion)
+    once = f"{conversion:.0f} s to convert ({with_it:.1f}x with it)"
     note = f"timm at batch {batch}: {their_score}; ours: {our_score}"
     work, accurate = "3,000 photos on disk to a 99% classifier", pairs[0][1]["accuracy"][0] >= 0.99
     return row(work, theirs, ours, 2, once, note, accurate)

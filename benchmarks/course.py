@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks import harness
 from benchmarks.fashion import run as run_fashion
-from utils import data, features, images, lessons, paths, runner, settings, timing
+from utils import data, features, images, lessons, litert, paths, runner, settings, timing
 
 SAMPLE = 128  # photos in each timed pass
 
@@ -56,10 +56,23 @@ def lecture() -> harness.Result:
     return {"seconds": [clock["run"]], "accuracy": [float(score) / 100 for score in scores]}
 
 
+def conversion(converted: str) -> harness.Result:
+    """Put notebook 16's backbone, converted for LiteRT, into the folder `converted`."""
+    settings.start("cpu")
+    (paths.cache_folder() / "litert").symlink_to(converted)
+    backbone, clock = lessons.load("16").make_backbone("efficientnet_b0"), timing.Stopwatch()
+    first, second, *_ = sorted(paths.SAMPLES.glob("*.jpg"))
+    features.extract_files(backbone, [first])  # On Keras, to warm up.
+    litert.WORTH_CONVERTING = 1
+    with clock("conversion"):
+        features.extract_files(backbone, [second])
+    return {"seconds": [clock["conversion"]]}
+
+
 def classifier(folder: str, converted: str) -> harness.Result:
     """Notebook 16's steps, from photos on disk to test predictions.
 
-    The folder `converted` keeps the LiteRT model from one run to the next.
+    The folder `converted` is the one that `conversion` filled.
     """
     settings.start("cpu")
     (paths.cache_folder() / "litert").symlink_to(converted)

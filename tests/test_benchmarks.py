@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from benchmarks.__main__ import row
+from benchmarks.__main__ import best_batch, row
 from utils import paths
 
 
@@ -20,6 +20,19 @@ from utils import paths
 )
 def test_a_target_is_met_only_on_both_time_and_accuracy(ours, accurate, verdict):
     assert f"| 2x: {verdict} |" in row("work", [9.0, 10.0, 30.0], [ours], 2, accurate=accurate)
+
+
+@pytest.mark.parametrize(
+    ("seconds", "best"),
+    [
+        ({2: 65, 4: 54, 8: 68}, 4),
+        ({2: 50, 4: 54, 8: 68}, 2),
+        ({2: 65, 4: 70, 8: 60, 16: 55}, 16),
+        ({2: 65, 4: 62, 8: 60, 16: 61}, 8),
+    ],
+)
+def test_the_peer_gets_its_best_batch_size_without_needless_runs(seconds, best):
+    assert best_batch(seconds.pop) == best and not seconds
 
 
 @pytest.mark.parametrize(
