@@ -14,7 +14,6 @@ from utils import dogs_cats, images, paths
 
 TRAIN, VALIDATION, TEST = 2000, 1000, 1000
 FASHION_EPOCHS = 8
-PEER_BATCHES = (2, 4, 8, 16)
 
 
 def row(
@@ -81,12 +80,10 @@ def vgg_rows(folder: Path, with_lecture: bool) -> Iterator[str]:
 
 
 def best_batch(seconds: Callable[[int], float]) -> int:
-    """Try the first three sizes, and go on only while the last is the quickest."""
-    times: dict[int, float] = {}
-    for size in PEER_BATCHES:
-        times[size] = seconds(size)
-        if times[size] > min(times.values()) and size > PEER_BATCHES[1]:
-            break
+    """The quickest of 2, 4 and 8; 16 is tried only if 8 wins, since each try takes a minute."""
+    times = {size: seconds(size) for size in (2, 4, 8)}
+    if times[8] == min(times.values()):
+        times[16] = seconds(16)
     return min(times, key=times.__getitem__)
 
 
