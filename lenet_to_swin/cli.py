@@ -36,11 +36,17 @@ def _parser() -> argparse.ArgumentParser:
         ("cache", _cache, "show the cache's place and size"),
         ("run", _run, "execute notebooks into build/"),
         ("outputs", _run, "the same, then replace each lesson whose run succeeded"),
+        ("predict", _predict, "classify photos with an export of lesson 16, into a table"),
+        ("compare", _compare, "set two runs of lesson 16 side by side"),
     ]:
         commands.add_parser(name, help=summary, allow_abbrev=False).set_defaults(action=action)
     add = {name: command.add_argument for name, command in commands.choices.items()}
     add["lab"]("--edit", action="store_true", help="open the course's own notebooks instead")
     add["cache"]("--clear", action="store_true", help="empty it")
+    add["predict"]("model", type=_path, help="a .keras file, or the quicker .tflite beside it")
+    add["predict"]("photos", type=_path, help="a photo, a folder or a zip")
+    add["predict"]("-o", "--output", type=_path, help="a .csv file (default: print the table)")
+    add["compare"]("exports", type=_path, nargs=2, metavar="EXPORT")
     for name in ("run", "outputs"):
         add[name]("notebooks", nargs="*", help="numbers, names or files (default: every lesson)")
         add[name]("--setting", action="append", default=[], help="smoke, cpu or full")
@@ -54,6 +60,10 @@ def _parser() -> argparse.ArgumentParser:
             help="override one of the notebook's parameters (run only)",
         )
     return parser
+
+
+def _path(text: str) -> Path:
+    return Path(text).expanduser()
 
 
 def _parameter(text: str) -> tuple[str, str]:
@@ -100,6 +110,20 @@ def _notebook(name: str) -> Path:
 def _require_clone(command: str) -> None:
     if not paths.IN_CHECKOUT:
         raise ValueError(f"{command} changes the course's own notebooks, so it needs a clone.")
+
+
+def _predict(options: argparse.Namespace) -> int:
+    from lenet_to_swin import predict
+
+    predict.predict(options.model, options.photos, options.output)
+    return 0
+
+
+def _compare(options: argparse.Namespace) -> int:
+    from lenet_to_swin import compare
+
+    print(compare.compare(*options.exports))
+    return 0
 
 
 def _update(_: argparse.Namespace) -> int:

@@ -115,6 +115,8 @@ def _execute(
     # Papermill calls it a success when a cell ends the run with `sys.exit()`.
     if executed.metadata.papermill.get("exception"):
         raise RuntimeError(f"{notebook} exited before its end.")
+    if not replace:
+        _keep_reports(executed)
     if replace:
         if _state(notebook) != before:
             raise RuntimeError(
@@ -124,6 +126,15 @@ def _execute(
         source = nbformat.read(notebook, as_version=4)
         outputs.merge(source, executed, setting)
         files.write_notebook(notebook, source)
+
+
+def _keep_reports(executed: nbformat.NotebookNode) -> None:
+    """Save the executed notebook beside each export that it made, as `export.save_report` asks."""
+    for output in (output for cell in executed.cells for output in cell.get("outputs", [])):
+        name = output.get("metadata", {}).get("keep_notebook_as")
+        if name and not Path(name).exists():
+            files.write_notebook(Path(name), executed)
+            print(f"The report is {name}.")
 
 
 def _state(notebook: Path) -> tuple[bytes, str]:

@@ -35,16 +35,23 @@ def without_autotuning(dataset: tf.data.Dataset) -> tf.data.Dataset:
 
 
 class Shuffled(keras.utils.PyDataset):
-    """One epoch of (photos, labels) batches, read as needed, in an order that the seed decides."""
+    """Batches of (photos, labels), read as needed, in orders that the seed decides."""
 
-    def __init__(self, pairs: Sequence[tuple[Path, int]], size: int, seed: int) -> None:
+    def __init__(
+        self, pairs: Sequence[tuple[Path, int]], size: int, seed: int, fit: str = "stretch"
+    ) -> None:
         super().__init__(workers=2)  # With threads of its own, Keras turns autotuning off.
-        self.pairs = [pairs[i] for i in np.random.default_rng(seed).permutation(len(pairs))]
-        self.size = size
+        self.pairs, self.size, self.fit, self.rng = pairs, size, fit, np.random.default_rng(seed)
+        self.on_epoch_end()
+
+    def on_epoch_end(self) -> None:
+        self.pairs = [self.pairs[i] for i in self.rng.permutation(len(self.pairs))]
 
     def __len__(self) -> int:
         return -(-len(self.pairs) // BATCH_SIZE)
 
     def __getitem__(self, index: int) -> tuple[np.ndarray, np.ndarray]:
         files, labels = zip(*self.pairs[index * BATCH_SIZE : (index + 1) * BATCH_SIZE], strict=True)
-        return images.load_images(files, self.size).astype("float32"), np.array(labels)
+        return images.load_images(files, self.size, fit=self.fit).astype("float32"), np.array(
+            labels
+        )

@@ -21,6 +21,7 @@ class Checkpoint:
     features: str = "features"  # The last layer before the head.
     convolutional: bool = True
     classifies: bool = True  # Whether it ends in ImageNet's logits, and not in its features.
+    patch: int = 0  # If it has one, `pretrained` takes any `side` that is a multiple of it.
 
 
 def _vgg_conv(match: re.Match[str]) -> str:
@@ -197,6 +198,7 @@ CHECKPOINTS = {
         _DINOV2,
         convolutional=False,
         classifies=False,
+        patch=14,
     ),
     "siglip_base": Checkpoint(
         "SigLIP-B/16",

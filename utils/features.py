@@ -14,7 +14,7 @@ from utils.images import load_images
 
 BATCH_SIZE = 8
 FILES_AT_ONCE = 512
-RUNTIMES = ("keras", "litert")
+RUNTIMES = ("keras", "litert", "litert-8")
 
 Predict = Callable[[np.ndarray], np.ndarray]
 type ConcreteFunction = tf.types.experimental.ConcreteFunction
@@ -25,28 +25,42 @@ def extract(model: keras.Model, images: np.ndarray) -> np.ndarray:
     return _cached_predictor(model, images.shape[1:], "keras")(images)
 
 
-def extract_files(model: keras.Model, files: Sequence[Path], runtime: str = "keras") -> np.ndarray:
-    """`extract` for photos on disk, a few hundred at a time, on "keras" or on "litert"."""
+def extract_files(
+    model: keras.Model, files: Sequence[Path], runtime: str = "keras", fit: str = "stretch"
+) -> np.ndarray:
+    """`extract` for photos on disk, a few hundred at a time.
+
+    The runtime "litert" gives the same numbers as "keras", and "litert-8" has 8-bit weights.
+    """
     settings.require_known("runtime", [runtime], RUNTIMES)
     side = model.input_shape[1]
     predict = _cached_predictor(model, (side, side, 3), runtime)
     starts = progress.over(range(0, len(files), FILES_AT_ONCE), "photos")
     return np.concatenate(
-        [predict(load_images(files[i : i + FILES_AT_ONCE], side)) for i in starts]
+        [predict(load_images(files[i : i + FILES_AT_ONCE], side, fit=fit)) for i in starts]
     )
 
 
-def _cached_predictor(model: keras.Model, shape: tuple[int, ...], runtime: str) -> Predict:
-    """Trace the model as it is now: `model.predict` keeps its first trace, whatever changes."""
+def traced(model: keras.Model, shape: tuple[int, ...]) -> ConcreteFunction:
+    """The model as it is now: `model.predict` keeps its first trace, whatever changes."""
     forward = tf.function(lambda images: model(images, training=False))
-    graph = forward.get_concrete_function(tf.TensorSpec((None, *shape)))
+    return forward.get_concrete_function(tf.TensorSpec((None, *shape)))
+
+
+def _cached_predictor(model: keras.Model, shape: tuple[int, ...], runtime: str) -> Predict:
+    graph = traced(model, shape)
     key = _identify(graph)
+
+    def convert() -> np.ndarray:
+        return np.frombuffer(litert.convert(model, eight_bits=runtime == "litert-8"), np.uint8)
 
     @functools.cache  # Nothing is converted until a feature is missing from the cache.
     def predictor() -> Predict:
-        if runtime == "litert":
-            return litert.predictor(model, key)
-        return functools.partial(_in_batches, graph)
+        if runtime == "keras":
+            return functools.partial(_in_batches, graph)
+        content = cache.array(f"litert/{runtime}-{key}", convert) if key else convert()
+        run = litert.runner(content.tobytes())
+        return lambda images: run(images)[0]
 
     def predict(images: np.ndarray) -> np.ndarray:
         if key is None:

@@ -72,8 +72,12 @@ def _module(stem: str, source: str, classes: dict[str, type]) -> ModuleType:
     return module
 
 
-def pretrained(name: str) -> "keras.Model":
-    """A checkpoint's model with its published weights, built by the lesson that teaches it."""
+def pretrained(name: str, side: int = 224) -> "keras.Model":
+    """A checkpoint's model with its published weights, built by the lesson that teaches it.
+
+    One with a `patch` takes photos of the nearest multiple of it to `side`, and the others of 224.
+    """
     settings.require_known("checkpoint", [name], CHECKPOINTS)
     entry = CHECKPOINTS[name]
-    return load(entry.lesson).pretrained(*entry.arguments)
+    sides = [round(side / entry.patch) * entry.patch] if entry.patch else []
+    return load(entry.lesson).pretrained(*entry.arguments, *sides)

@@ -16,7 +16,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 from matplotlib.ticker import LogLocator, MaxNLocator, PercentFormatter
 from matplotlib.transforms import Bbox
-from sklearn.metrics import ConfusionMatrixDisplay
+from sklearn.metrics import ConfusionMatrixDisplay, confusion_matrix
 
 from utils import metrics
 
@@ -24,6 +24,7 @@ from utils import metrics
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#F0E442"]
 PALETTE = ListedColormap([*COLOURS, "#FFFFFF"])  # for numbers that name groups
 WIDTH = 5.5  # inches: any wider, and 9-point text is too small on a phone
+MOST_CLASSES = 10  # in a confusion matrix of that width
 
 
 def use_style() -> None:
@@ -85,7 +86,7 @@ def photos(
     rows, letters = -(-len(arrays) // columns), max(10, int(13 * side))
     named = "; ".join(dict.fromkeys(title.replace("\n", ", ") for title in titles))
     alt = f"{alt or 'Pictures.'} Titles: {named}." if named else alt
-    titles = ["\n".join(textwrap.fill(line, letters) for line in t.split("\n")) for t in titles]
+    titles = ["\n".join(_wrapped(line, letters, 3) for line in t.split("\n")) for t in titles]
     title_lines = max((title.count("\n") + 1 for title in titles), default=0)
     height = side * arrays[0].shape[0] / arrays[0].shape[1] + 0.17 * title_lines
     figure, grid = plt.subplots(
@@ -155,7 +156,7 @@ def predictions(
         left.axis("off")
         best = np.argsort(row)[::-1][:5]
         told.append(", ".join(f"{names[index]} {row[index]:.0%}" for index in best))
-        _bars(right, [names[index] for index in best], row[best], "{:.1%}")
+        _bars(right, [_wrapped(names[index], 26, 2) for index in best], row[best], "{:.1%}")
         right.set(xlim=(0, 1.35), xticks=[0, 0.5, 1], xlabel="probability")
     alt = f"Each photo beside bars for its most probable classes. {'. Next photo: '.join(told)}."
     _show_literally(figure, alt, photo=True)
@@ -274,24 +275,43 @@ def reliability(bins: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> None:
 
 
 def confusion(labels: np.ndarray, predicted: np.ndarray, names: Sequence[str]) -> None:
-    """The confusion matrix: a row per true class, a column per predicted class."""
-    side = min(2.4 + 0.35 * len(names), 14)
-    figure, axes = plt.subplots(figsize=(side, side))
-    drawn = ConfusionMatrixDisplay.from_predictions(
-        labels,
-        predicted,
-        labels=range(len(names)),
-        display_labels=names,
-        include_values=len(names) <= 25,
-        xticks_rotation="vertical" if len(names) > 3 else "horizontal",
+    """The confusion matrix: a row per true class, a column per predicted class.
+
+    Of many classes it shows those in the commonest mix-ups. Long names get numbers.
+    """
+    counts = confusion_matrix(labels, predicted, labels=range(len(names)))
+    mistakes = counts - np.diag(counts.diagonal())
+    pairs = np.unravel_index(np.argsort(-mistakes, axis=None, kind="stable"), counts.shape)
+    shown = sorted(list(dict.fromkeys(np.transpose(pairs).ravel().tolist()))[:MOST_CLASSES])
+    rows = columns = [names[index] for index in shown]
+    if max(map(len, rows)) > 12:
+        columns = [str(index + 1) for index in shown]
+        rows = [_wrapped(f"{index + 1}. {names[index]}", 24, 2) for index in shown]
+    side = min(2.4 + 0.35 * len(shown), WIDTH)
+    figure, axes = plt.subplots(figsize=(side if rows is columns else WIDTH, side))
+    ConfusionMatrixDisplay(counts[np.ix_(shown, shown)], display_labels=columns).plot(
+        xticks_rotation="vertical" if len(shown) > 3 and rows is columns else "horizontal",
+        values_format="d",
         cmap="Blues",
-        colorbar=len(names) > 25,
+        colorbar=False,
+        text_kw={"size": 10 if len(shown) < 7 else 8},
         ax=axes,
     )
-    axes.tick_params(labelsize=9 if len(names) <= 50 else 6)
-    rows = enumerate(zip(names, drawn.confusion_matrix, strict=True))
-    told = "; ".join(f"{name} {row[index]} of {row.sum()}" for index, (name, row) in rows)
+    axes.set_yticks(range(len(shown)), rows)
+    axes.tick_params(labelsize=9)
+    if len(shown) < len(names):
+        axes.set_title(f"The {len(shown)} most confused of {len(names):,} classes")
+    told = "; ".join(f"{names[i]} {counts[i, i]} of {counts[i].sum()}" for i in shown)
     _show_literally(figure, f"A confusion matrix. Right, on the diagonal: {told}.")
+
+
+def _wrapped(text: str, letters: int, lines: int) -> str:
+    """What doesn't fit is cut from the middle, since long names often differ at one end only."""
+    short, keep = text, min(len(text), letters * lines) // 2
+    while len(textwrap.wrap(short, letters)) > lines:
+        keep -= 1
+        short = f"{text[:keep]}…{text[-keep:]}"
+    return textwrap.fill(short, letters)
 
 
 def _course(name: str, values: Any) -> str:

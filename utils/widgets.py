@@ -8,7 +8,7 @@ import ipywidgets
 import numpy as np
 from IPython.display import display
 
-from utils import images
+from utils import colab, images
 from utils.images.depth import Ranges
 
 
@@ -22,7 +22,10 @@ def explore(function: Callable[..., None], **controls: Any) -> None:
 
 
 def upload(
-    function: Callable[[np.ndarray], None], size: int, ranges: Ranges | None = None
+    function: Callable[[np.ndarray], None],
+    size: int,
+    ranges: Ranges | None = None,
+    fit: str = "stretch",
 ) -> ipywidgets.FileUpload:
     """A button that calls `function` with each uploaded photo, and shows what it puts out.
 
@@ -37,12 +40,14 @@ def upload(
         for name, file in named:
             with output:
                 try:
-                    photo = images.load_image(io.BytesIO(file["content"]), size, ranges)
+                    photo = images.load_image(io.BytesIO(file["content"]), size, ranges, fit)
                 except images.Unreadable as error:
                     print(f"{name or 'The file'}: {error.reason}")
                 else:
                     function(photo)
 
     button.observe(uploaded, "value")
+    if colab.is_here():
+        print('On Colab this button may drop a photo of over 1 MB. Set new_photos = "upload".')
     display(ipywidgets.VBox([button, output]))
     return button

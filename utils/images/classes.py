@@ -22,7 +22,7 @@ def check(
         raise ValueError(
             " ".join([f"{path} has {what}.", *found.notes])
             + " A classifier needs at least two classes: put each one's photos in a folder named "
-            "after it. Labels in file names or in tables are not read."
+            "after it, name them like cat.12.jpg, or give a CSV file of names and labels."
         )
     plain = [name for name in classes if names.is_plain(name)]
     masks = [name for name in classes if plain and names.is_annotation(name)]

@@ -4,15 +4,19 @@ import functools
 import io
 
 import numpy as np
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, ImageOps
+
+FITS = ("stretch", "crop", "pad")
 
 _MODES = {"RGB ": "RGB", "GRAY": "L", "CMYK": "CMYK"}
 _SRGB = ImageCms.createProfile("sRGB")
 _SAME = 2  # Levels. The many profiles that describe sRGB differ from each other by this much.
 
 
-def to_srgb(image: Image.Image, profile: bytes | None, size: tuple[int, int] | None) -> Image.Image:
-    """The image in sRGB, with transparency on white, and resized to (width, height) if asked."""
+def to_srgb(
+    image: Image.Image, profile: bytes | None, size: tuple[int, int] | None, fit: str = "stretch"
+) -> Image.Image:
+    """The image in sRGB, with transparency on white, and fitted to (width, height) if asked."""
     transform = _transform(profile) if profile and readable(profile) else None
     native = "CMYK" if image.mode == "CMYK" else Image.getmodebase(image.mode).replace("P", "RGB")
     if transform and transform.input_mode != native:  # As on a colour photo that was made grey.
@@ -26,8 +30,21 @@ def to_srgb(image: Image.Image, profile: bytes | None, size: tuple[int, int] | N
     if image.mode != mode:
         image = image.convert(mode)
     if size:  # First, so that few pixels are transformed.
-        image = image.resize(size, Image.Resampling.BILINEAR)
-    return transform.apply(image) if transform else image
+        image = _resized(image, size, fit)
+    image = transform.apply(image) if transform else image
+    if size and image.size != size:  # Last, so that the bars are black under any profile.
+        left, top = (round((a - b) / 2) for a, b in zip(size, image.size, strict=True))
+        image = image.crop((-left, -top, size[0] - left, size[1] - top))
+    return image
+
+
+def _resized(image: Image.Image, size: tuple[int, int], fit: str) -> Image.Image:
+    if fit == "crop":
+        return ImageOps.fit(image, size, Image.Resampling.BILINEAR)
+    if fit == "pad":  # Pillow's `contain` fails on a strip that would be under a pixel wide.
+        scale = min(size[0] / image.width, size[1] / image.height)
+        size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
+    return image.resize(size, Image.Resampling.BILINEAR)
 
 
 @functools.lru_cache(32)

@@ -3,6 +3,7 @@
 import os
 import zipfile
 from collections import defaultdict
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -34,13 +35,9 @@ def read_photos(
 
 def find(path: str | Path, ranges: depth.Ranges | None) -> Found:
     """`read_photos`, with the ranges that were chosen and with notes for the user."""
-    root = Path(path).expanduser().absolute()
-    if not root.exists():
-        raise ValueError(f"There is no folder or zip at {root}. Check the path.")
-    root, faults, notes = (root, {}, []) if root.is_dir() else _unpacked(root)
-    files = _walk(root)
+    root, files, faults, notes = listed(path)
     with ThreadPoolExecutor(loading.THREADS) as pool:
-        outcomes = pool.map(lambda file: faults.get(file) or _signature_or_fault(file), files)
+        outcomes = pool.map(lambda file: faults.get(file) or or_fault(_signature, file), files)
         results = dict(zip(files, outcomes, strict=True))
     reduced.trim()
     photos = {file: result for file, result in results.items() if not isinstance(result, str)}
@@ -53,16 +50,30 @@ def find(path: str | Path, ranges: depth.Ranges | None) -> Found:
     return Found(root, photos, skipped, ranges, notes + _notes(root, photos, ranges))
 
 
-def _unpacked(file: Path) -> zips.Unpacked:
-    if not isinstance(_signature_or_fault(file), str):
-        raise ValueError(f"{file} is a single photo. Give a folder of photos, or a zip of one.")
-    if file.is_file():
-        with file.open("rb") as stream:
+def listed(
+    path: str | Path, single: bool = False
+) -> tuple[Path, list[Path], dict[Path, str], list[str]]:
+    """The folder that is read and its files, unopened; and a zip's faults and notes.
+
+    With `single`, the path may also be that of one photo.
+    """
+    root = Path(path).expanduser().absolute()
+    if not root.exists():
+        raise ValueError(f"There is no folder or zip at {root}. Check the path.")
+    if root.is_dir():
+        return root, _walk(root), {}, []
+    if not isinstance(fault := or_fault(_signature, root), str):
+        if single:
+            return root.parent, [root], {}, []
+        raise ValueError(f"{root} is a single photo. Give a folder of photos, or a zip of one.")
+    if root.is_file():
+        with root.open("rb") as stream:
             if stream.read(2) == b"PK" or zipfile.is_zipfile(stream):
-                return zips.unpack(file)
+                root, faults, notes = zips.unpack(root)
+                return root, _walk(root), faults, notes
     raise ValueError(
-        f"{file} is neither a folder nor a zip. If it is an archive of another kind, such as "
-        "tar, 7z or rar, unpack it and give the folder."
+        f"{root} is neither a folder nor a zip{f', nor a photo ({fault})' * single}. If it is an "
+        "archive of another kind, such as tar, 7z or rar, unpack it and give the folder."
     )
 
 
@@ -85,16 +96,21 @@ def _refuse(error: OSError) -> None:
     raise ValueError(f"Can't read {error.filename}: {error.strerror}.") from error
 
 
-def _signature_or_fault(file: Path) -> copies.Signature | str:
+def or_fault[Result](read: Callable[[Path], Result], file: Path) -> Result | str:
+    """What `read` makes of a photo, or else why the file is none."""
     if not file.is_file():
         return "a broken link, or not a regular file"
     try:
-        with loading.opened(file) as photo:
-            decoded = reduced.decode(file, photo, copies.SOURCE_SIDE, {})
+        return read(file)
     except loading.Unreadable as error:
         return error.reason
     except OSError as error:
         return f"can't be opened: {error.strerror}"
+
+
+def _signature(file: Path) -> copies.Signature:
+    with loading.opened(file) as photo:
+        decoded = reduced.decode(file, photo, copies.SOURCE_SIDE, {})
     remarks = []
     if photo.more_pages:
         remarks.append("TIFFs of several pages, of which only the first is used")

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from utils.images import alike, classes, copies, depth, files, formats, layout, splits
+from utils.images import alike, classes, copies, depth, files, formats, layout, sources, splits
 from utils.images.names import SPLITS
 
 Places = dict[Path, layout.Place]
@@ -28,10 +28,16 @@ class Scan:
     leaks: Pairs = field(default_factory=list)  # A skipped photo, and its like in an earlier split.
     ranges: depth.Ranges = field(default_factory=dict)  # For photos of more than 8 bits.
     notes: list[str] = field(default_factory=list)  # What was assumed or changed, in sentences.
+    groups: dict[Path, int] = field(default_factory=dict)  # Look-alikes share a number.
+    given: list[str] = field(default_factory=list)  # The splits that the user made.
 
 
-def scan_folder(path: str | Path, ranges: depth.Ranges | None = None) -> Scan:
+def scan_folder(
+    path: str | Path, ranges: depth.Ranges | None = None, labels: str | Path = ""
+) -> Scan:
     """Read classes, and splits if there are any, from a folder or a zip, changing nothing.
+
+    `labels` is "folders", "names" or the path of a CSV file. If empty, it is whichever is there.
 
     Missing splits are made, class by class and repeatably, with look-alikes on one side. Of photos
     with equal pixels one is kept, or none if their labels differ. Photos of more than 8 bits are
@@ -48,7 +54,7 @@ def scan_folder(path: str | Path, ranges: depth.Ranges | None = None) -> Scan:
     # A class whose photos are all broken must be reported, not quietly left out.
     kinds, read = Image.registered_extensions(), {*formats.NAMES, "TIFF"}
     broken = [file for file, _ in skipped if kinds.get(file.suffix.lower()) in read]
-    found = layout.read(root, [*photos, *broken])
+    found = sources.read(root, [*photos, *broken], [file for file, _ in skipped], labels)
     class_names, odd = classes.check(found, photos, path)
     masks = dict.fromkeys(classes.masks_within(found.places, photos), "the mask of another photo")
     reasons = found.unplaced | masks | dict(skipped)
@@ -68,17 +74,20 @@ def scan_folder(path: str | Path, ranges: depth.Ranges | None = None) -> Scan:
     missing, emptied = _missing(groups, leaks, places, class_names, given)
     pool = [group for group in groups if places[group[0]][0] == given[0]]
     sides = splits.cut(pool, places, photos, missing)
-    labels = {name: label for label, name in enumerate(class_names)}
+    indices = {name: label for label, name in enumerate(class_names)}
     result: dict[str, list[tuple[Path, int]]] = {split: [] for split in SPLITS}
     for file in sorted(
         (f for group in groups for f in group), key=lambda f: _order(f, places, photos)
     ):
-        result[sides.get(file, places[file][0])].append((file, labels[places[file][1]]))
+        result[sides.get(file, places[file][0])].append((file, indices[places[file][1]]))
 
     notes = [*notes, *found.notes, *odd, *_notes(groups, crowds, leaks, emptied)]
-    skipped = sorted((reasons | repeats).items())
+    skipped, leaks = sorted((reasons | repeats).items()), sorted(leaks)
+    numbers = {file: number for number, group in enumerate(groups) for file in group}
     train, validation, test = result.values()
-    return Scan(root, class_names, train, validation, test, skipped, sorted(leaks), ranges, notes)
+    return Scan(
+        root, class_names, train, validation, test, skipped, leaks, ranges, notes, numbers, given
+    )
 
 
 def _order(file: Path, places: Places, photos: Photos) -> tuple[int, str, bytes]:

@@ -28,14 +28,19 @@ def read(root: Path, photos: list[Path]) -> Layout:
     below = {file: _folders(file.parts[len(root.parts) : -1]) for file in photos}
     layout = Layout({}, {}, [])
     _place(below, None, layout)
-    given = {split for split, _ in layout.places.values()}
-    for file, (split, name) in layout.places.items():
-        if split == names.EVALUATION:
-            layout.places[file] = "validation" if "test" in given else "test", name
+    settle_evaluation(layout)
     for file in photos:
         if file not in layout.places:
             layout.unplaced.setdefault(file, "not in a class's folder")
     return layout
+
+
+def settle_evaluation(layout: Layout) -> None:
+    """A split called "eval" is the test, unless there is another."""
+    given = {split for split, _ in layout.places.values()}
+    for file, (split, name) in layout.places.items():
+        if split == names.EVALUATION:
+            layout.places[file] = "validation" if "test" in given else "test", name
 
 
 def _folders(parts: tuple[str, ...]) -> tuple[str, ...]:

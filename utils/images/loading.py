@@ -39,15 +39,19 @@ class Decoded(NamedTuple):
     inferred: depth.Ranges
 
 
-def load_image(path: Source, size: Size = None, ranges: depth.Ranges | None = None) -> np.ndarray:
+def load_image(
+    path: Source, size: Size = None, ranges: depth.Ranges | None = None, fit: str = "stretch"
+) -> np.ndarray:
     """Read a photo as upright uint8 sRGB of shape (height, width, 3), transparency on white.
 
-    `size` is a side or (height, width); the photo is stretched to it, as Keras's loaders do.
+    `size` is a side or (height, width); the photo is stretched to it, as Keras's loaders do,
+    unless `fit` is "crop", which keeps its middle, or "pad", which adds black bars.
     A photo of more than 8 bits is scaled by `ranges`, such as a scan's. Without them it is scaled
     as the scan that found it was, or else by the narrowest usual range that holds its values.
     """
+    settings.require_known("fit", [fit], colour.FITS)
     with opened(path) as photo:
-        return decode(photo, size, known_ranges(photo, path, ranges)).pixels
+        return decode(photo, size, known_ranges(photo, path, ranges), fit).pixels
 
 
 @contextlib.contextmanager
@@ -72,7 +76,7 @@ def known_ranges(photo: Photo, source: Source, given: depth.Ranges | None) -> de
     return given or (depth.remembered(Path(str(source)).expanduser()) if on_disk else {})
 
 
-def decode(photo: Photo, size: Size, ranges: depth.Ranges) -> Decoded:
+def decode(photo: Photo, size: Size, ranges: depth.Ranges, fit: str = "stretch") -> Decoded:
     """The pixels of an opened photo, as `load_image` describes them."""
     shape = (size, size) if isinstance(size, int | np.integer) else size
     content, orientation = photo.read(max(shape) if shape else None)
@@ -80,7 +84,7 @@ def decode(photo: Photo, size: Size, ranges: depth.Ranges) -> Decoded:
         depth.to_image(content, ranges) if isinstance(content, depth.Samples) else (content, {})
     )
     image = exif.upright(image, orientation)
-    image = colour.to_srgb(image, photo.profile, (shape[1], shape[0]) if shape else None)
+    image = colour.to_srgb(image, photo.profile, (shape[1], shape[0]) if shape else None, fit)
     return Decoded(np.array(image), inferred)
 
 

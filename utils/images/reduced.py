@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from utils import cache
+from utils import cache, settings
 from utils.images import colour, depth, exif, formats, loading, tiff
 
 SIDE = 224  # What every backbone takes.
@@ -21,12 +21,16 @@ _grown = threading.Event()
 
 
 def load_images(
-    files: Sequence[str | Path], size: int, ranges: depth.Ranges | None = None
+    files: Sequence[str | Path],
+    size: int,
+    ranges: depth.Ranges | None = None,
+    fit: str = "stretch",
 ) -> np.ndarray:
     """`load_image` in parallel, into one uint8 array of shape (photos, size, size, 3).
 
     Photos of more than 8 bits that no scan has found share one scale.
     """
+    settings.require_known("fit", [fit], colour.FITS)
     batch = np.empty((len(files), size, size, 3), np.uint8)
 
     def fill(indices: Iterable[int], given: depth.Ranges | None) -> list[depth.Ranges]:
@@ -34,8 +38,10 @@ def load_images(
             file = Path(files[index]).expanduser()
             with loading.opened(file) as photo:
                 known = loading.known_ranges(photo, file, given)
-                read = functools.partial(decode, file) if size == SIDE else loading.decode
-                batch[index], inferred = read(photo, size, known)
+                if (size, fit) == (SIDE, "stretch"):
+                    batch[index], inferred = decode(file, photo, size, known)
+                else:
+                    batch[index], inferred = loading.decode(photo, size, known, fit)
             return inferred
 
         with ThreadPoolExecutor(loading.THREADS) as pool:
