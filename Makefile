@@ -17,10 +17,11 @@ PYTEST = $(BIN)/python -m pytest -q -n $(JOBS) --dist loadfile
 # lesson writes its files beside itself.
 LESSONS = $(addprefix notebooks/,$(shell $(BIN)/python -c \
 	'from utils import lessons; print(*(path.name for path in lessons.every()))'))
-export URL BRANCH
+export URL BRANCH NAME
 
 .PHONY: help lab update edit test run outputs record data cache lint bench site handouts address \
-	test-cells test-released test-lock test-install test-colab test-browser
+	slides assignments lesson progress test-template \
+	test-cells test-released test-exports test-lock test-install test-colab test-browser
 
 help: ## list these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-14s %s\n", $$1, $$2}' Makefile
@@ -39,6 +40,9 @@ lab: $(READY) ## update your copies of the lessons in work/, and open them in Ju
 
 update: $(READY) ## copy the lessons into work/, or merge the course's changes into them
 	$(COURSE) update
+
+progress: $(READY) ## check your answers in work/, and see what comes next
+	$(COURSE) progress
 
 edit: $(READY) ## for instructors: open the course's own notebooks/ in JupyterLab
 	$(COURSE) lab --edit
@@ -66,6 +70,15 @@ cache: $(READY) ## show the cache's place and size  [CLEAR=1]
 site: $(SITE_READY) ## a static, searchable site from the committed outputs, in build/site
 	$(BIN)/sphinx-build -q -W --keep-going -c docs/site -d build/doctrees . build/site
 
+slides: $(SITE_READY) ## a deck for each lesson, from the committed outputs, in build/slides
+	$(BIN)/python -m lenet_to_swin.pages.slides
+
+assignments: $(READY) ## the assignments without solutions or hidden tests, in build/assignments
+	$(BIN)/python -m lenet_to_swin.assignments
+
+lesson: $(READY) ## start a new lesson from the template  NAME=23_topic
+	$(BIN)/python -m lenet_to_swin.new_lesson "$$NAME"
+
 handouts: $(READY) ## the notebooks without solutions or outputs, in build/handouts
 	$(BIN)/python -m lenet_to_swin.handouts
 
@@ -81,14 +94,17 @@ lint: $(READY) ## ruff on all code, mypy on the source
 	$(PYTHON) -m venv --copies .venv/peer
 	$@ -m pip install -r $< || (rm $@; false)
 
-bench: $(READY) $(PEER) ## time the course's code beside the usual recipes and timm  [LECTURE=1]
-	$(BIN)/python -m benchmarks $(PEER) $(if $(LECTURE),--lecture)
+bench: $(READY) $(PEER) ## time the course's code beside fastai, timm and the usual recipes  [PARTS=timm] [LECTURE=1]
+	$(BIN)/python -m benchmarks $(PEER) $(if $(LECTURE),--lecture) $(if $(PARTS),--parts $(PARTS))
 
 test-cells: $(READY) ## stop and repeat every cell of every lesson, in a real kernel  [NB=12]
 	$(BIN)/python -m pytest -q -n $(JOBS) tests/system/test_cell_order.py $(if $(NB),-k $(NB)_)
 
 test-released: $(READY) ## run the notebooks of release 0.1.0 on today's utils (needs the git history)
 	$(BIN)/python -m pytest -q -n $(JOBS) tests/system/test_released_notebooks.py
+
+test-exports: $(READY) ## 0.1.0's export on today's code, and each backbone's on Colab's Keras (needs python3.13)
+	$(BIN)/python -m pytest -q tests/system/test_exports.py
 
 test-lock: $(READY) ## the locked versions can be installed on each Python and each system
 	$(BIN)/python -m pytest -q tests/system/test_lock.py
@@ -99,5 +115,8 @@ test-install: $(READY) ## install the last commit elsewhere, and use it there  [
 test-colab: $(READY) ## each notebook of the last commit alone, on Colab's versions (needs python3.13)
 	$(BIN)/python -m pytest -v tests/system/test_colab.py
 
-test-browser: site ## drive JupyterLab and the site in Chromium; screenshots go to build/screenshots
-	$(BIN)/python -m pytest -q tests/system/test_browser.py
+test-template: $(READY) ## in a copy of the last commit, a new lesson passes the tests as it is
+	$(BIN)/python -m pytest -q tests/system/test_template.py
+
+test-browser: site slides ## drive JupyterLab, the site and the slides in Chromium; screenshots go to build/screenshots
+	$(BIN)/python -m pytest -q tests/system/test_browser.py tests/system/test_pages.py

@@ -3,18 +3,19 @@
 import contextlib
 import functools
 import io
-import os
 import re
 import tempfile
 from pathlib import Path
 
 import nbformat
 import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
 
 from benchmarks import harness
 from benchmarks.fashion import run as run_fashion
 from lenet_to_swin import runner
-from utils import batches, cache, data, features, images, lessons, paths, settings, timing
+from utils import batches, cache, data, features, images, lessons, settings, timing
 
 SAMPLE = 128  # photos in each timed pass
 
@@ -60,48 +61,39 @@ def lecture() -> harness.Result:
     return {"seconds": [clock["run"]], "accuracy": [float(score) / 100 for score in scores]}
 
 
-def conversion() -> harness.Result:
-    """Convert notebook 16's backbone for LiteRT, which leaves it in the cache for `classifier`."""
-    settings.start("cpu")
-    backbone, clock = lessons.load("16").make_backbone("efficientnet_b0"), timing.Stopwatch()
-    first, second, *_ = sorted(paths.SAMPLES.glob("*.jpg"))
-    for name, file in [("converting", first), ("converted", second)]:
-        with clock(name):
-            features.extract_files(backbone, [file], "litert")
-    return {"seconds": [clock["converting"] - clock["converted"]]}
-
-
 def classifier(folder: str) -> harness.Result:
-    """Notebook 16's steps with `runtime = "litert"`, from photos on disk to test predictions."""
+    """Notebook 16's steps with EfficientNet-B0, from photos on disk to test predictions."""
     settings.start("cpu")
+    cache.trim("litert", 0)
     lesson, clock = lessons.load("16"), timing.Stopwatch()
     with clock("all"):
         scan, backbone = images.scan_folder(folder), lesson.make_backbone("efficientnet_b0")
-        splits = [
-            list(zip(*pairs, strict=True)) for pairs in (scan.train, scan.validation, scan.test)
-        ]
-        x = [features.extract_files(backbone, files, "litert") for files, _ in splits]
-        y = [np.array(labels) for _, labels in splits]
-        predicted = np.argmax(lesson.fit_head(x[0], y[0], x[1], y[1])(x[2]), axis=1)
-    return {"seconds": [clock["all"]], "accuracy": [float(np.mean(predicted == y[2]))]}
+        files, labels = zip(*scan.train, *scan.validation, *scan.test, strict=True)
+        x = features.extract_files(backbone, files, lesson.quicker_runtime(len(files)))
+        y, groups, cut = np.array(labels), [scan.groups[f] for f in files], -len(scan.test)
+        folds = lesson.deal(y[:cut], np.array(groups[:cut]))
+        columns = lesson.name_columns("efficientnet_b0", scan.class_names)
+        predicted = np.argmax(lesson.fit_head(x[:cut], y[:cut], folds, columns).model(x[cut:]), 1)
+    return {"seconds": [clock["all"]], "accuracy": [float(np.mean(predicted == y[cut:]))]}
+
+
+def class_token(folder: str, test_folder: str) -> harness.Result:
+    """The baseline: a logistic regression on DINOv2-S, with its penalty cross-validated."""
+    settings.start("cpu")
+    model = lessons.pretrained("dinov2_small")
+
+    def read(place: Path) -> tuple[np.ndarray, list[str]]:
+        files = sorted(place.glob("*/*.jpg"))
+        return features.extract_files(model, files, "litert"), [f.parent.name for f in files]
+
+    search = GridSearchCV(LogisticRegression(max_iter=2000), {"C": [0.001, 0.01, 0.1, 1, 10]})
+    return {"score": [search.fit(*read(Path(folder, "train"))).score(*read(Path(test_folder)))]}
 
 
 def fashion(epochs: str, seed: str) -> harness.Result:
     settings.start("full")
     seconds, accuracy = run_fashion(int(epochs), light=True, seed=int(seed))
     return {"seconds": [seconds], "accuracy": [accuracy]}
-
-
-def large_photos(folder: str) -> harness.Result:
-    def read() -> None:
-        images.load_images(sorted(Path(folder).iterdir()), 224)
-
-    def read_cold() -> None:
-        os.environ["COURSE_CACHE"] = tempfile.mkdtemp(dir=parent)
-        read()
-
-    parent = paths.cache_folder()
-    return {"cold": harness.repeat(read_cold), "warm": harness.repeat(read)}
 
 
 if __name__ == "__main__":

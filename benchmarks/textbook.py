@@ -8,7 +8,6 @@ import functools
 from pathlib import Path
 
 import keras
-import tensorflow as tf
 from keras import layers
 
 from benchmarks import harness
@@ -58,14 +57,6 @@ def fashion_epoch() -> harness.Result:
     stream = batches.of(train.images, train.labels, 128)
     fit = functools.partial(model.fit, stream, shuffle=False, verbose=0)
     return {"seconds": harness.repeat(fit, per=len(train.labels))}
-
-
-def large_photos(folder: str) -> harness.Result:
-    def read() -> list[tf.Tensor]:
-        photos = keras.utils.image_dataset_from_directory(folder, None, image_size=(224, 224))
-        return list(batches.without_autotuning(photos))
-
-    return {"seconds": harness.repeat(read)}
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import nbformat
 
-from utils import lessons
+from utils import lessons, paths
 
 COLAB = "https://colab.research.google.com"
 BADGE = f"[![Open in Colab]({COLAB}/assets/colab-badge.svg)]"
@@ -34,7 +34,7 @@ def write(notebooks: list[Path], address: str, branch: str) -> bool:
                 cell.source = re.sub(r'(?m)^COURSE_URL = ".*?"', line, cell.source)
         title, *rest = notebook.cells[0].source.split("\n\n")
         rest = [paragraph for paragraph in rest if not paragraph.startswith(BADGE)]
-        if github:
+        if github and not path.is_relative_to(paths.ASSIGNMENTS):  # Those hold solutions.
             place = quote(f"{github[1]}/blob/{branch}/notebooks/{path.name}")
             rest.insert(0, f"{BADGE}({COLAB}/github/{place})")
         notebook.cells[0].source = "\n\n".join([title, *rest])
@@ -47,8 +47,9 @@ if __name__ == "__main__":
     parser.add_argument("address", help="such as https://github.com/OWNER/REPOSITORY")
     parser.add_argument("--branch", default="main", help="the branch or tag that students use")
     options = parser.parse_args()
+    sources = sorted(paths.ASSIGNMENTS.glob("*/*.ipynb"))
     try:
-        badges = write(lessons.every(), options.address, options.branch)
+        badges = write(lessons.every() + sources, options.address, options.branch)
     except ValueError as error:
         parser.error(str(error))
     print("Wrote the install lines" + (" and the badges." if badges else "; badges need GitHub."))

@@ -1,6 +1,7 @@
 """The `lenet-to-swin` command. Heavy imports wait until a subcommand needs them."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
@@ -38,8 +39,11 @@ def _parser() -> argparse.ArgumentParser:
         ("outputs", _run, "the same, then replace each lesson whose run succeeded"),
         ("predict", _predict, "classify photos with an export of lesson 16, into a table"),
         ("compare", _compare, "set two runs of lesson 16 side by side"),
+        ("progress", _progress, "check the answers in work/, and say what comes next"),
+        ("grade", _grade, "mark a class's submissions. This RUNS the students' code"),
     ]:
-        commands.add_parser(name, help=summary, allow_abbrev=False).set_defaults(action=action)
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command.set_defaults(action=action)
     add = {name: command.add_argument for name, command in commands.choices.items()}
     add["lab"]("--edit", action="store_true", help="open the course's own notebooks instead")
     add["cache"]("--clear", action="store_true", help="empty it")
@@ -47,6 +51,15 @@ def _parser() -> argparse.ArgumentParser:
     add["predict"]("photos", type=_path, help="a photo, a folder or a zip")
     add["predict"]("-o", "--output", type=_path, help="a .csv file (default: print the table)")
     add["compare"]("exports", type=_path, nargs=2, metavar="EXPORT")
+    add["grade"]("submissions", type=_path, help="a folder or a zip")
+    for flags, kind, default, meaning in [
+        (["-o", "--output"], _path, Path("marks"), "a folder for the table and the feedback"),
+        (["--source"], _path, paths.ASSIGNMENTS, "the assignments with their solutions"),
+        (["--seconds"], _positive, 300, "for one cell"),
+        (["--gigabytes"], _positive, 4, "of memory, for one submission"),
+        (["--jobs"], int, min(os.cpu_count() or 1, 4), "submissions at a time"),
+    ]:
+        add["grade"](*flags, type=kind, default=default, help=f"{meaning} (default: %(default)s)")
     for name in ("run", "outputs"):
         add[name]("notebooks", nargs="*", help="numbers, names or files (default: every lesson)")
         add[name]("--setting", action="append", default=[], help="smoke, cpu or full")
@@ -64,6 +77,12 @@ def _parser() -> argparse.ArgumentParser:
 
 def _path(text: str) -> Path:
     return Path(text).expanduser()
+
+
+def _positive(text: str) -> float:
+    if not float(text) > 0:
+        raise argparse.ArgumentTypeError(f"{text} is not above zero")
+    return float(text)
 
 
 def _parameter(text: str) -> tuple[str, str]:
@@ -123,6 +142,25 @@ def _compare(options: argparse.Namespace) -> int:
     from lenet_to_swin import compare
 
     print(compare.compare(*options.exports))
+    return 0
+
+
+def _progress(_: argparse.Namespace) -> int:
+    from lenet_to_swin import work
+    from lenet_to_swin.grading import progress
+
+    progress.show(work.folder())
+    return 0
+
+
+def _grade(options: argparse.Namespace) -> int:
+    from lenet_to_swin.grading import grade, limits
+
+    if options.source != paths.ASSIGNMENTS and not any(options.source.glob("*/*.ipynb")):
+        raise ValueError(f"There is no <assignment>/<notebook>.ipynb in {options.source}.")
+    bounds = limits.Limits(options.seconds, options.gigabytes)
+    folder = grade.grade(options.submissions, options.source, options.output, bounds, options.jobs)
+    print(f"The marks are in {folder / 'marks.csv'}, and the feedback in {folder / 'feedback'}.")
     return 0
 
 

@@ -1,14 +1,23 @@
-"""Write students' copies of the notebooks, without solutions or outputs, into build/handouts."""
+"""Write students' copies of the notebooks, without solutions or outputs, into build/handouts.
 
+Colab opens only what is on GitHub. So once the course has an address there, they are also written
+into handouts/, to be committed, and each one's badge opens that copy.
+"""
+
+import re
 from pathlib import Path
 
 import nbformat
 
-from lenet_to_swin import runner
-from utils import lessons
+from utils import lessons, paths
+
+BUILT, PUBLISHED = Path("build/handouts"), paths.NOTEBOOKS.with_name("handouts")
+_BADGE_LINK = re.compile(r"(colab\.research\.google\.com/github/\S+)/notebooks/(?=[^/\s]+\))")
 
 
-def write(folder: Path) -> None:
+def write(folder: Path) -> bool:
+    """Returns whether the handouts have badges."""
+    badges = 0
     folder.mkdir(parents=True, exist_ok=True)
     for path in lessons.every():
         notebook = nbformat.read(path, 4)
@@ -17,9 +26,14 @@ def write(folder: Path) -> None:
             if cell.cell_type == "code":
                 cell.outputs, cell.execution_count = [], None
         notebook.metadata.pop("course", None)  # It describes the outputs.
+        first = notebook.cells[0]
+        first.source, count = _BADGE_LINK.subn(r"\1/handouts/", first.source)
+        badges += count
         nbformat.write(notebook, folder / path.name)
+    return badges > 0
 
 
 if __name__ == "__main__":
-    write(runner.BUILD / "handouts")
-    print(f"The handouts are in {runner.BUILD / 'handouts'}.")
+    print(f"The handouts are in {BUILT}.")
+    if write(BUILT) and write(PUBLISHED):
+        print(f"Commit and push {PUBLISHED.name}/ too, since their Colab badges open that.")

@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from benchmarks.__main__ import best_batch, row
+from benchmarks.own_images import best_batch
+from benchmarks.table import row
 from utils import paths, tuning
 
 OURS = "1" if tuning.onednn_suits() else "0"

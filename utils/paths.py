@@ -11,6 +11,7 @@ IN_CHECKOUT = not (_PACKAGE / "notebooks").is_dir()
 NOTEBOOKS = (_PACKAGE.parent if IN_CHECKOUT else _PACKAGE) / "notebooks"
 SAMPLES = (_PACKAGE.parent / "data" if IN_CHECKOUT else _PACKAGE) / "samples"
 RECORDED = SAMPLES.parent / ("recorded" if IN_CHECKOUT else "recorded_runs")
+ASSIGNMENTS = _PACKAGE.parent / "assignments/source"  # with solutions, and so in no wheel
 
 
 def cache_folder() -> Path:

@@ -11,6 +11,23 @@ subtrees:
   - caption: Use it
     entries: [glob: "notebooks/1[56]_*"]
   - caption: Beyond the lecture
-    entries: [glob: "notebooks/1[7-9]_*", glob: "notebooks/2*"]
-  - caption: Docs
-    entries: [glob: "docs/*", file: data/README, file: CHANGELOG]
+    entries: [glob: "notebooks/1[7-9]_*", glob: "notebooks/[2-9]*"]
+  - caption: For students
+    entries:
+      - file: docs/install
+      - file: docs/your-work
+      - file: docs/own-images
+      - file: docs/troubleshooting
+  - caption: For teachers
+    entries:
+      - file: docs/teaching
+      - file: docs/assignments
+      - file: docs/maintaining
+  - caption: Reference
+    entries:
+      - file: docs/results
+      - file: docs/data
+      - file: data/README
+      - file: docs/utils
+      - file: docs/credits
+      - file: CHANGELOG

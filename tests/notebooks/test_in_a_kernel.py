@@ -1,8 +1,6 @@
 """What a student does between the first cell and the last. `make test-cells` covers every cell."""
 
-import keras
 import live
-import numpy as np
 import pytest
 
 
@@ -57,48 +55,28 @@ for _ in progress.over(range(2), "trials"):
     assert [output.get("data") for output in outputs] == [{}] * 3
 
 
-def test_fine_tuning_can_be_stopped_and_repeated_and_the_export_stays(kernel, tmp_path):
+def test_fine_tuning_is_kept_only_if_it_ends_and_wins(kernel):
     cells = live.cells("16")
-    tuning, export = (cells[with_text(cells, text)] for text in ("tuner.fit(", "export.save("))
+    tuning = cells[with_text(cells, "final = frozen")]
     for cell in cells[: cells.index(tuning)]:
         kernel.run(cell.source)
-        kernel.run("backbone_name = 'mobilenetv2'")
-    kernel.run("model.save('frozen.keras')")
+        kernel.run("backbone_name, image_size = 'resnet18', 32")
+    kernel.run("before, real = frozen.backbone.get_weights(), fitted")
+    untouched = "all(map(np.array_equal, before, final.backbone.get_weights()))"
 
-    def exported():
-        name = kernel.printed(export.source).splitlines()[-1].split()[1]
-        return keras.models.load_model(tmp_path / name).get_weights()
-
-    def same(one, other):
-        return all(map(np.array_equal, one, other))
-
-    frozen = keras.models.load_model(tmp_path / "frozen.keras").get_weights()
-    assert kernel.run(tuning.source, stop_after=1) is None
-    assert same(exported(), frozen) and (tmp_path / "my_model.keras").is_file()
-
-    # Make the first epoch the best one, and press the real stop button in the second.
-    kernel.run("""
-import time
-real_loss, losses = balanced_loss, iter([2, 1])
-def balanced_loss(*_):
-    loss = next(losses, None)
-    if loss is None:
-        print("press stop", flush=True)
-        time.sleep(300)
-    model.save(f"loss_{loss}.keras")
-    return loss
-fine_tune_epochs = 2
+    def force(size):
+        """Give the tuned model these logits for the right class."""
+        kernel.run(f"""
+def fitted(name, backbone, folds):
+    found = real(name, backbone, folds)
+    return found._replace(head=Head(found.head.model, {size} * np.eye(2)[y[folds == 0]]))
+frozen = frozen._replace(vectors=np.random.default_rng(0).normal(size=frozen.vectors.shape))
 """)
-    pressed = []
 
-    def press(outputs):
-        if "press stop" in str(outputs) and not pressed:
-            pressed.append(kernel.manager.interrupt_kernel())
-
-    assert kernel.run(tuning.source, on_output=press) is None
-    best = keras.models.load_model(tmp_path / "loss_1.keras").get_weights()
-    assert same(exported(), best) and not same(best, frozen)
-
-    kernel.run("balanced_loss, fine_tune_epochs = real_loss, 0")
-    assert kernel.printed(tuning.source).startswith("Frozen: validation loss")
-    assert same(exported(), frozen)
+    force(3)
+    assert kernel.printed(tuning.source).endswith("The model is the tuned one.")
+    assert kernel.printed(f"print({untouched})") == "False"
+    assert kernel.run(tuning.source, stop_after=1) is None
+    assert kernel.printed(f"print({untouched})") == "True"
+    force(-3)
+    assert kernel.printed(tuning.source).endswith("The model is the frozen one.")

@@ -32,11 +32,12 @@ def test_stopping_or_repeating_a_cell_changes_no_result(lesson, tmp_path):
 
         def assert_the_same(cell, **how):
             if "export.save(" in cell.source:  # Or else the next file is numbered.
-                (tmp_path / "my_model.keras").unlink()
+                for file in tmp_path.glob("my_model.*"):
+                    file.unlink()
             assert shown(kernel, cell, **how) in (first[cell.id], None), cell.source
 
         # Stop each training after a batch. What follows must still show the finished run's results.
-        # Notebook 16 goes back to its best weights instead, which tests/notebooks checks.
+        # Notebook 16 goes back to its frozen model instead, which tests/notebooks checks.
         trains = [number for number, cell in enumerate(cells) if ".fit(" in cell.source]
         if trains and not lesson.startswith("16"):
             for cell in cells[trains[0] :]:

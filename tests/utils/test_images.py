@@ -275,3 +275,15 @@ def test_a_refusal_names_its_cause(content, cause, capsys, monkeypatch):
 def test_reading_photos_does_not_import_tensorflow():
     code = "import sys, utils.images; assert 'tensorflow' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("shape", [(20, 60), (60, 20), (1, 900)])
+def test_crop_keeps_the_middle_and_pad_keeps_all(tmp_path, shape):
+    pixels = np.full((*shape, 3), 100, "uint8")
+    pixels[:, :3] = pixels[:3] = 255
+    Image.fromarray(pixels).save(tmp_path / "p.png")
+    cropped, padded = (
+        images.load_images([tmp_path / "p.png"], 30, fit=fit)[0] for fit in ("crop", "pad")
+    )
+    assert cropped.min() >= 100 and padded[0, 0].max() == 0
+    assert (padded.max(axis=2) > 0).sum() == 30 * max(1, round(30 * min(shape) / max(shape)))

@@ -26,7 +26,7 @@ def test_efficientnet_on_litert_is_converted_once(monkeypatch):
     model = lessons.load("16").make_backbone("efficientnet_b0")
     monkeypatch.setattr(features, "_in_batches", lambda *_: pytest.fail("ran on Keras"))
     assert_equal_to_keras(model, FILES, runtime="litert")
-    monkeypatch.setattr(model, "export", lambda *_, **__: pytest.fail("converted twice"))
+    monkeypatch.setattr(litert, "convert", lambda *_, **__: pytest.fail("converted twice"))
     assert_equal_to_keras(model, FILES[:1], runtime="litert")
 
 
@@ -39,14 +39,14 @@ def test_a_conversion_is_silent_and_leaves_logging_on(caplog, capfd):
 def test_neither_many_photos_nor_an_earlier_conversion_choose_litert(monkeypatch):
     model = tiny()
     assert_equal_to_keras(model, FILES, runtime="litert")
-    monkeypatch.setattr(litert, "predictor", lambda *_: pytest.fail("not asked for"))
+    monkeypatch.setattr(litert, "runner", lambda *_: pytest.fail("not asked for"))
     assert features.extract_files(model, FILES * 500).shape == (1500, 6, 6, 2)
 
 
 def test_cached_features_load_no_runtime(monkeypatch):
     model = tiny()
     assert_equal_to_keras(model, FILES, runtime="litert")
-    monkeypatch.setattr(litert, "predictor", lambda *_: pytest.fail("computed twice"))
+    monkeypatch.setattr(litert, "runner", lambda *_: pytest.fail("computed twice"))
     assert_equal_to_keras(model, FILES, runtime="litert")
 
 
@@ -64,7 +64,7 @@ def test_an_operation_that_litert_lacks_is_an_error():
 
 def test_a_conversion_that_disagrees_is_an_error(monkeypatch):
     model = tiny()
-    monkeypatch.setattr(litert, "_on_all_cores", lambda _: lambda x: 1.01 * model(x).numpy())
+    monkeypatch.setattr(litert, "runner", lambda _: lambda x: [1.01 * model(x).numpy()])
     with pytest.raises(ValueError, match="away from Keras"):
         features.extract_files(model, FILES, "litert")
 

@@ -92,3 +92,14 @@ def test_alt_text_tells_the_values(shown):
         "A confusion matrix. Right, on the diagonal: cat 1 of 2; dog 1 of 1.",
         "Two squares. Titles: one; two.",
     ]
+
+
+def test_many_classes_with_long_names_stay_readable(monkeypatch):
+    figures = []
+    monkeypatch.setattr(plots, "show", lambda figure, *_: figures.append(figure))
+    names = [f"{'a very long name of a class ' * 4}{n}" for n in range(100)]
+    plots.confusion(np.array([*range(100), 97]), np.array([*range(100), 42]), names)
+    shown = [label.get_text() for label in figures[0].axes[0].get_yticklabels()]
+    assert len(shown) == plots.MOST_CLASSES and figures[0].get_figwidth() <= plots.WIDTH
+    assert shown[-1].startswith("98. a very") and shown[-1].endswith("97")
+    assert shown[-2].endswith("42") and max(map(len, shown)) < 50

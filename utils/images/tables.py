@@ -133,12 +133,17 @@ def _readings(table: Path) -> list[Rows]:
     for separator in [separator for separator in ",;\t| " if separator in text]:
         reader = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
         try:
-            rows = dict(enumerate(([" ".join(cell.split()) for cell in row] for row in reader), 1))
+            rows = dict(enumerate(([*map(_plain, row)] for row in reader), 1))
         except csv.Error as error:
             raise ValueError(f"Line {reader.line_num} of {table.name}: {error}.") from error
         width = max(map(len, rows.values()))
         readings.append({n: row + [""] * (width - len(row)) for n, row in rows.items() if any(row)})
     return readings
+
+
+def _plain(cell: str) -> str:
+    """Without the padding of a fixed-width export, and on one line."""
+    return " ".join(cell.replace("\0", "").split())
 
 
 def _columns(rows: Rows) -> range:
@@ -163,11 +168,12 @@ def _choose(table: Path, headings: list[str], rows: Rows, column: int) -> tuple[
     """The column of labels, and that of splits if there is one."""
     words = [set(names.words(heading)) for heading in headings]
     values = {c: {row[c] for row in rows.values()} - {""} for c in _columns(rows) if c != column}
-    others = [c for c in values if values[c]]
+    others = [c for c in values if values[c] or any(map(_LABEL_WORD.fullmatch, words[c]))]
     splits = [
         c
         for c in others
         if (words[c] & _SPLIT_WORDS or not headings[c])
+        and values[c]
         and all(names.parse(value).role for value in values[c])
     ]
     others = [c for c in others if c not in splits]
@@ -177,6 +183,8 @@ def _choose(table: Path, headings: list[str], rows: Rows, column: int) -> tuple[
         [c for c in others if len(values[c]) < len(rows)],  # not the rows' own numbers
         others,
     ):
+        if len(fitting) == 1 and not values[fitting[0]]:
+            break
         if len(fitting) == 1:
             return fitting[0], next(iter(splits), None)
         if fitting:

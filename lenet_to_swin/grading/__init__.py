@@ -1,0 +1,1 @@
+"""Mark the assignments and the lessons' exercises, for `grade` and `progress`."""
