@@ -1,8 +1,8 @@
 """What the course needs but does not teach. It has five jobs.
 
 start a lesson   settings, tuning, lessons
-find data        images, dogs_cats, eurosat, flowers, mnist, data, batches, paths, cache
-use a model      checkpoints, hub, weights, features, litert, export
+find data        images, dogs_cats, eurosat, flowers, mnist, data, batches, colab, paths, cache
+use a model      checkpoints, hub, weights, features, litert, portable, export, classifier
 show             plots, diagrams, drawings, recorded, widgets, progress, quiet
 check            exercises, metrics, cost, timing
 """

@@ -51,15 +51,12 @@ def _archive() -> Path:
     for name in (MICROSOFT_ZIP, KAGGLE_ZIP):
         if (paths.data_folder() / name).is_file():
             return paths.data_folder() / name
-    try:
-        return download.fetch(URL, SHA256)
-    except OSError as error:
-        raise OSError(
-            f"The dog and cat photos could not be downloaded: {error}\n"
-            "Run this again to continue the download. "
-            f"Or fetch {URL} yourself and save it as {paths.data_folder() / MICROSOFT_ZIP}, "
-            f"or put Kaggle's {KAGGLE_ZIP} (Dogs vs. Cats) in that folder."
-        ) from error
+    return download.fetch(
+        URL,
+        SHA256,
+        f"save it as {paths.data_folder() / MICROSOFT_ZIP}; or put Kaggle's {KAGGLE_ZIP} "
+        "(Dogs vs. Cats) in that folder",
+    )
 
 
 def _build(target: Path) -> None:

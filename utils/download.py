@@ -13,8 +13,11 @@ PAUSES = (1, 2, 4, 8)  # Seconds before each new attempt. Any progress starts th
 TIMEOUT = 60
 
 
-def fetch(url: str, sha256: str) -> Path:
-    """The file at `url`. What arrives before a failure is kept, and the next call continues it."""
+def fetch(url: str, sha256: str, by_hand: str = "") -> Path:
+    """The file at `url`. What arrives before a failure is kept, and the next call continues it.
+
+    `by_hand` ends the error's advice: where to put the file, if the user fetches it.
+    """
     name = urlsplit(url).path.rpartition("/")[2]
 
     def build(folder: Path) -> None:
@@ -23,7 +26,14 @@ def fetch(url: str, sha256: str) -> Path:
             (folder / name).unlink()
             raise OSError(f"{url} arrived with the wrong SHA-256, and was discarded.")
 
-    return cache.entry(f"downloads/{name}-{sha256}", build, resume=True) / name
+    try:
+        return cache.entry(f"downloads/{name}-{sha256}", build, resume=True) / name
+    except OSError as error:
+        advice = f" Or fetch {url} yourself, and {by_hand}." * bool(by_hand)
+        raise OSError(
+            f"{name} could not be downloaded: {error}\n"
+            f"Run this again to continue the download.{advice}"
+        ) from error
 
 
 def _complete(url: str, file: Path) -> None:

@@ -69,13 +69,7 @@ def _source() -> Path:
     folder, archive = paths.data_folder() / NAME, paths.data_folder() / f"{NAME}.zip"
     if supplied := next(filter(Path.exists, (folder, archive)), None):
         return supplied
-    try:
-        return download.fetch(URL, SHA256)
-    except OSError as error:
-        raise OSError(
-            f"EuroSAT could not be downloaded: {error}\nRun this again to continue the download. "
-            f"Or fetch {URL} yourself and save it as {archive}."
-        ) from error
+    return download.fetch(URL, SHA256, f"save it as {archive}")
 
 
 def _reader(size: int) -> Reader:

@@ -37,12 +37,6 @@ def load(setting: str, count: int) -> data.Split:
 
 
 def _unpack(target: Path) -> None:
-    try:
-        archive = download.fetch(URL, SHA256)
-    except OSError as error:
-        raise OSError(
-            f"The flower photos could not be downloaded: {error}\nRun this again to continue the "
-            f"download. Or fetch {URL} yourself, and unpack it in {paths.data_folder()}."
-        ) from error
+    archive = download.fetch(URL, SHA256, f"unpack it in {paths.data_folder()}")
     with tarfile.open(archive) as opened:
         opened.extractall(target, filter="data")

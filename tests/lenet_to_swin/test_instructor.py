@@ -59,3 +59,13 @@ def test_handouts_keep_all_the_code_and_lose_solutions_and_outputs(tmp_path):
         assert outputs.code_digest(handout) == outputs.code_digest(nbformat.read(path, 4))
         assert not any(cell.get("outputs") or "<details>" in cell.source for cell in handout.cells)
         assert handout.cells[-1].source.startswith("## Summary")
+
+
+def test_a_handouts_badge_opens_the_handout(copies, tmp_path, monkeypatch):
+    assert not handouts.write(tmp_path / "plain")
+    address.write(copies, "https://github.com/a/notebooks", "notebooks")
+    monkeypatch.setattr(lessons, "every", lambda: copies)
+    assert handouts.write(tmp_path / "out")
+    for path in copies:
+        title = nbformat.read(tmp_path / "out" / path.name, 4).cells[0].source
+        assert f"/github/a/notebooks/blob/notebooks/handouts/{path.name})" in title

@@ -1,35 +1,23 @@
-"""JupyterLab and the site, as a student meets them, in headless Chromium."""
+"""JupyterLab as a student meets it, in headless Chromium."""
 
 import json
-import os
-import shutil
 import sys
 from pathlib import Path
 
 import outside
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from lenet_to_swin import work
 from utils import lessons
 
-SCREENSHOTS, SITE = outside.ROOT / "build/screenshots", outside.ROOT / "build/site"
+SCREENSHOTS = outside.ROOT / "build/screenshots"
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(params=["light", "dark"])
-def theme(request):
-    return request.param
-
-
 @pytest.fixture
-def page(theme):
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    assert program, "Install Chromium, or set CHROMIUM to the path of a Chrome."
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
-        yield browser.new_page(viewport={"width": 1400, "height": 1000}, color_scheme=theme)
-        browser.close()
+def page(browser, theme):
+    return browser.new_page(viewport={"width": 1400, "height": 1000}, color_scheme=theme)
 
 
 def photograph(page, element, name):
@@ -97,30 +85,3 @@ def test_a_lesson_in_jupyterlab(lesson, theme):
     solution.locator("summary").click()
     expect(solution.locator("pre")).to_be_visible()
     photograph(page, solution, f"lab-{theme}-solution")
-
-
-def test_the_site_with_no_network(page, theme):
-    elsewhere = []
-    page.route("http*://**", lambda route: (elsewhere.append(route.request.url), route.abort()))
-    page.goto((SITE / "index.html").as_uri())
-    expect(page.locator("article h1")).to_contain_text("lenet-to-swin")
-    page.screenshot(path=SCREENSHOTS / f"site-{theme}-home.png")
-
-    page.locator(".sidebar-tree").get_by_role("link", name="13. The Vision Transformer").click()
-    photograph(page, page.locator('math[display="block"]').first, f"site-{theme}-maths")
-    page.locator("article summary").first.click()
-    expect(page.locator("article details pre").first).to_be_visible()
-    page.locator(".next-page").click()
-    expect(page.locator("article h1")).to_contain_text("14. The Swin Transformer")
-
-    page.locator(".sidebar-search").fill("degradation")
-    page.keyboard.press("Enter")
-    expect(page.locator("#search-results")).to_contain_text("07. ResNet")
-
-    for notebook in lessons.every():
-        page.goto((SITE / "notebooks" / f"{notebook.stem}.html").as_uri())
-        widths = page.locator(".cell_output img").evaluate_all(
-            "all => all.map(i => i.naturalWidth)"
-        )
-        assert widths and min(widths) > 0
-    assert not [url for url in elsewhere if not url.endswith("colab-badge.svg")]

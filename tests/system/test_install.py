@@ -62,6 +62,18 @@ def test_update_merges_a_copy_of_the_release_without_git(programs, tmp_path):
 def test_the_package_holds_the_lessons_and_no_stray_notebook(programs):
     installed = programs.parent.glob("lib/*/site-packages/utils/notebooks/*.ipynb")
     assert sorted(path.name for path in installed) == [path.name for path in lessons.every()]
+    (listing,) = programs.parent.glob("lib/*/site-packages/lenet_to_swin-*/RECORD")
+    assert listing.read_text().count(".ipynb") == len(lessons.every())  # so no assignment
+
+
+def test_grade_marks_a_lesson_without_a_clone(programs, tmp_path):
+    (tmp_path / "in").mkdir()
+    answered = (
+        lessons.find("00").read_text().replace("architecture = ...", "architecture = 'ResNet'")
+    )
+    (tmp_path / "in/ada.ipynb").write_text(answered)
+    outside.run(programs / "lenet-to-swin", "grade", "in", cwd=tmp_path)
+    assert '"ada","",1,1,' in (tmp_path / "marks/marks.csv").read_text()
 
 
 def test_run_writes_an_executed_notebook(programs, tmp_path):
