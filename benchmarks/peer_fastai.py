@@ -28,4 +28,7 @@ def accuracy(export: Path, folder: Path) -> float:
 
 if __name__ == "__main__":
     folder, export, *more = map(Path, sys.argv[1:])
-    print(accuracy(export, *more) if more else train(folder, export))
+    if more:
+        print(accuracy(export, *more))
+    else:
+        train(folder, export)

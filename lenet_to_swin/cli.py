@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from utils import paths
@@ -52,13 +53,14 @@ def _parser() -> argparse.ArgumentParser:
     add["predict"]("-o", "--output", type=_path, help="a .csv file (default: print the table)")
     add["compare"]("exports", type=_path, nargs=2, metavar="EXPORT")
     add["grade"]("submissions", type=_path, help="a folder or a zip")
-    for flags, kind, default, meaning in [
+    options: list[tuple[list[str], Callable[[str], object], object, str]] = [
         (["-o", "--output"], _path, Path("marks"), "a folder for the table and the feedback"),
         (["--source"], _path, paths.ASSIGNMENTS, "the assignments with their solutions"),
         (["--seconds"], _positive, 300, "for one cell"),
         (["--gigabytes"], _positive, 4, "of memory, for one submission"),
         (["--jobs"], int, min(os.cpu_count() or 1, 4), "submissions at a time"),
-    ]:
+    ]
+    for flags, kind, default, meaning in options:
         add["grade"](*flags, type=kind, default=default, help=f"{meaning} (default: %(default)s)")
     for name in ("run", "outputs"):
         add[name]("notebooks", nargs="*", help="numbers, names or files (default: every lesson)")

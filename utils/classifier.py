@@ -6,7 +6,7 @@ import json
 import zipfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,12 @@ from utils import images, litert, quiet
 
 FORMAT = 2
 # An export of format 1 has no usage.json. Release 0.1.0 prepared every photo in this way.
-_FORMAT_1 = {"format": 1, "size": 224, "fit": "stretch", "ranges": {"integer": (0, 65535)}}
+_FORMAT_1: dict[str, Any] = {
+    "format": 1,
+    "size": 224,
+    "fit": "stretch",
+    "ranges": {"integer": (0, 65535)},
+}
 PHOTOS_AT_ONCE = 64
 
 

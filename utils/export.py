@@ -110,6 +110,6 @@ def _describe(
     archive.writestr("class_names.json", json.dumps(class_names))
     facts = {"format": 2, "size": model.input_shape[1], "fit": usage.fit, "ranges": usage.ranges}
     archive.writestr("usage.json", json.dumps(facts | {"threshold": float(usage.threshold)}))
-    if usage.known is not None:
+    if usage.known is not None and usage.spread is not None:
         with archive.open("known.npy", "w") as file:  # `spread` is its first row.
             np.save(file, np.vstack([usage.spread, usage.known]).astype("float32"))

@@ -41,7 +41,7 @@ def find(place: Path, works: list[str]) -> dict[Student, list[Handed]]:
     parts = {file: file.relative_to(root).parts for file in found}
     while _is_wrapped(list(parts.values()), works):
         parts = {file: own[1:] for file, own in parts.items()}
-    students = defaultdict(list)
+    students: dict[Student, list[Handed]] = defaultdict(list)
     for file, own in parts.items():
         handed = Handed("/".join(own), file, faults.get(file, ""))
         if len(own) == 1 and file.suffix.lower() in (".html", ".csv", ".yml"):

@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 
 from latex2mathml.converter import convert
 
-_BREAK_BEFORE = set("=≈+−→⇒")
+_BREAK_BEFORE = set("=≈+−×→⇒⟼")
+_LONG = 12  # letters, after which a piece may also end inside brackets
 _OPENS, _CLOSES = set("([{"), set(")]}")
 
 
@@ -23,16 +24,18 @@ def block(tex: str) -> str:
     for element in row.iter():
         element.tag = element.tag.removeprefix(namespace)
     clauses: list[list[list[str]]] = [[[]]]
-    depth = 0
+    depth = letters = 0
     for element in row:
         sign = unescape(element.text or "") if element.tag in ("mo", "mi") else ""
         depth += (sign in _OPENS) - (sign in _CLOSES)
         if depth == 0 and element.tag == "mspace" and element.get("width") in ("1em", "2em"):
             clauses.append([[]])
             continue
-        if depth == 0 and sign in _BREAK_BEFORE and len(clauses[-1][-1]) > 1:
+        if sign in _BREAK_BEFORE and len(clauses[-1][-1]) > 1 and (depth == 0 or letters > _LONG):
             element.set("form", "infix")
             clauses[-1].append([])
+            letters = 0
+        letters += len(unescape("".join(element.itertext())))
         clauses[-1][-1].append(ElementTree.tostring(element, "unicode"))
     spans = (
         "<wbr>".join(f'<math displaystyle="true">{"".join(piece)}</math>' for piece in clause)

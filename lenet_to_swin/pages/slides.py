@@ -19,7 +19,7 @@ from utils import lessons, paths
 
 FOLDER = Path("build/slides")
 STATIC = paths.NOTEBOOKS.parent / "docs/site"
-POINTS_A_SLIDE = 3
+LETTERS_A_SLIDE = 300  # of a list
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin)
 _MARKDOWN.add_render_rule("math_inline", lambda _, tokens, i, *__: maths.inline(tokens[i].content))
@@ -63,10 +63,10 @@ def _lists(title: str, source: str) -> Iterator[str]:
     """The first list of a cell, on as few slides as it needs, evenly."""
     first = re.search(r"(?m)(^- .*\n?)+", source)
     points = [line[2:] for line in first[0].splitlines()] if first else []
-    count = -(-len(points) // POINTS_A_SLIDE)
+    count = min(len(points), -(-sum(map(len, points)) // LETTERS_A_SLIDE))
     for n in range(count):
         some = points[len(points) * n // count : len(points) * (n + 1) // count]
-        yield _slide(title, points=[point.rstrip(";") for point in some])
+        yield _slide(title, points=[point.rstrip(";.") for point in some])
 
 
 def _opening(cell: NotebookNode) -> Iterator[str]:
@@ -87,7 +87,8 @@ def _marked(cells: list[NotebookNode]) -> Iterator[str]:
         about = cell.metadata.get("slideshow", {})
         if about.get("slide_type") == "slide":
             for kind, shown in _contents(cell) or [("", "")]:
-                yield _slide(about.get("title", ""), shown, about.get("points"), kind)
+                if kind == "figure" or not about.get("figures_only"):
+                    yield _slide(about.get("title", ""), shown, about.get("points"), kind)
 
 
 def _contents(cell: NotebookNode) -> list[tuple[str, str]]:
@@ -95,7 +96,7 @@ def _contents(cell: NotebookNode) -> list[tuple[str, str]]:
     if cell.cell_type == "markdown":
         formulas = re.findall(r"(?s)\$\$(.*?)\$\$", cell.source)
         tables = re.findall(r"(?m)(?:^\|.*\n?)+", cell.source)
-        shown = [("", "".join(map(maths.block, formulas)))] if formulas else []
+        shown = [("", "".join(maths.block(f.rstrip(" ,.")) for f in formulas))] * bool(formulas)
         return shown or [("", _MARKDOWN.render(table)) for table in tables[:1]]
     if not cell.outputs:
         return [("", highlight(cell.source, PythonLexer(), HtmlFormatter(noclasses=True)))]

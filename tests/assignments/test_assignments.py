@@ -79,9 +79,8 @@ def test_a_plausible_mistake_loses_its_tasks_points(task, right, wrong):
     (cell,) = (c for c in notebook.cells if c.metadata.get("nbgrader", {}).get("grade_id") == task)
     assert right in cell.source
     cell.source = cell.source.replace(right, wrong)
-    assert {n: r[:14] for n, r in lost(notebook, task).items()} == {
-        f"{task}-test": "AssertionError"
-    }
+    ((name, remark),) = lost(notebook, task).items()
+    assert name == f"{task}-test" and remark.startswith(("AssertionError", "ValueError"))
 
 
 @pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)

@@ -60,7 +60,7 @@ def test_fine_tuning_is_kept_only_if_it_ends_and_wins(kernel):
     tuning = cells[with_text(cells, "final = frozen")]
     for cell in cells[: cells.index(tuning)]:
         kernel.run(cell.source)
-        kernel.run("backbone_name, image_size = 'resnet18', 32")
+        kernel.run("backbone_name, image_size, fine_tune_epochs = 'resnet18', 32, 3")
     kernel.run("before, real = frozen.backbone.get_weights(), fitted")
     untouched = "all(map(np.array_equal, before, final.backbone.get_weights()))"
 

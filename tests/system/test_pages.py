@@ -42,6 +42,10 @@ SLIDE_FAULTS = """() => [...document.querySelectorAll("section")].flatMap((slide
 })"""
 
 
+def report(faults):
+    return "\n".join(f"{name}: {fault}" for name, found in faults.items() for fault in found)
+
+
 @pytest.fixture
 def opened(browser):
     elsewhere = []
@@ -63,7 +67,7 @@ def test_every_page_can_be_read(opened, viewport, theme):
         page.evaluate("document.fonts.ready")
         faults[file.name] = page.evaluate(FAULTS)
     assert len(faults) > len(lessons.every())
-    assert not {name: found for name, found in faults.items() if found}
+    assert not (text := report(faults)), text
 
     page.goto((SITE / "notebooks/13_vit.html").as_uri())
     for name in (".run", ".formula", ".cell_output img", ".dataframe", ".widget"):
@@ -85,7 +89,8 @@ def test_a_lesson_can_be_downloaded_and_its_widgets_are_explained(opened):
         code = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
         controls = sum("widgets.explore(" in text or "widgets.upload(" in text for text in code)
         expect(page.locator(".widget")).to_have_count(controls)
-        expect(page.locator(".cell:has(.cell_output img) + .widget")).to_have_count(controls)
+        for note in page.locator(".widget").all():
+            assert note.locator("xpath=preceding-sibling::*[position() < 6]//img").count()
 
 
 def test_the_way_round_the_site(opened):
@@ -122,7 +127,7 @@ def test_every_slide_fits_and_is_large(opened):
         page.wait_for_selector("body.fitted")
         faults[path.stem] = page.evaluate(SLIDE_FAULTS)
         page.screenshot(path=SHOTS / f"slides-{path.stem}.png", full_page=True)
-    assert not {name: found for name, found in faults.items() if found}
+    assert not (text := report(faults)), text
     for key in ("ArrowRight", "PageDown", "ArrowLeft"):
         page.keyboard.press(key)
     assert page.evaluate("scrollY") == 720

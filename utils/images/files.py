@@ -37,7 +37,9 @@ def find(path: str | Path, ranges: depth.Ranges | None) -> Found:
     """`read_photos`, with the ranges that were chosen and with notes for the user."""
     root, files, faults, notes = listed(path)
     with ThreadPoolExecutor(loading.THREADS) as pool:
-        outcomes = pool.map(lambda file: faults.get(file) or or_fault(_signature, file), files)
+        outcomes = pool.map(
+            lambda file: faults[file] if file in faults else or_fault(_signature, file), files
+        )
         results = dict(zip(files, outcomes, strict=True))
     reduced.trim()
     photos = {file: result for file, result in results.items() if not isinstance(result, str)}
