@@ -19,6 +19,8 @@ RELEASE = "00bd003"
 def test_predict_takes_an_export_that_the_release_made(tmp_path):
     release = outside.clone(tmp_path / "release")
     outside.run("git", "-C", release, "checkout", RELEASE)
+    dropped = ["pillow-heif", "pooch"]  # The release needs these, and today's code doesn't.
+    outside.run(sys.executable, "-m", "pip", "install", "--no-deps", "-t", release, *dropped)
     options = ["-p", "backbone_name", "convnext_tiny_22k", "-p", "output", tmp_path / "old.keras"]
     outside.run(
         *(sys.executable, "-m", "papermill", "notebooks/16_your_own_images.ipynb", "ran.ipynb"),
