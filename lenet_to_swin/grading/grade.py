@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from nbformat import NotebookNode
 from tqdm import tqdm
 
 from lenet_to_swin import files, spreadsheet
@@ -64,9 +65,13 @@ def _result(
     result = Result({}, [])
     for file in handed:
         notebook = submissions.read(file)
+        try:
+            plan = plans.plan(notebook, assignments) if isinstance(notebook, NotebookNode) else None
+        except (RecursionError, ValueError) as error:  # such as a number with 5,000 digits
+            notebook = f"its code is past Python's limits ({type(error).__name__})"
         if isinstance(notebook, str):
             result.notes.append(f"{file.name} can't be read: {notebook}.")
-        elif notebook and (plan := plans.plan(notebook, assignments)):
+        elif plan:
             marked = Marked(file.name, plan, limits.outcomes(plan, bounds))
             if earlier := result.works.get(plan.work):
                 marked = max(earlier, marked, key=lambda each: each.points)

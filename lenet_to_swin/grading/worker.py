@@ -100,7 +100,9 @@ def _exercise(step: Step, names: Names, given: Names) -> str:
     said: list[str] = []
     answer = passed.get(step.name, names.get(step.variable))
     fault = _attempt(lambda: said.append(exercises.verdict(step.name, answer)))
-    return fault or ("" if said == ["correct!"] else said[0])
+    if fault or said == ["correct!"]:
+        return fault
+    return "not attempted" if said[0].startswith("not solved") else said[0]
 
 
 def _seed() -> None:

@@ -62,6 +62,7 @@ def test_one_bad_submission_costs_no_other_its_marks(graded, tmp_path):
         "crash": answered(_2="import os\nos._exit(0)"),
         "asks": answered(_1="input()", _2="raise SystemExit", _3="def ("),
         "pasted": pasted,
+        "huge": answered(_1=f'check("0.{"1" * 5000}", 0)'),
         "patched": answered(_1=None, _2=f"{wrong}\n{patch}", _3="top_k = check = len"),
     }
     files = {
@@ -76,7 +77,7 @@ def test_one_bad_submission_costs_no_other_its_marks(graded, tmp_path):
         "'=Zoë 1": "3",
         "'007": "2",
         **dict.fromkeys(["endless", "greedy", "crash"], "2"),
-        **dict.fromkeys(["damaged", "asks", "pasted", "patched", "pdf"], "0"),
+        **dict.fromkeys(["damaged", "huge", "asks", "pasted", "patched", "pdf"], "0"),
     }
     for name, said in {
         "damaged": "can't be read",

@@ -67,7 +67,7 @@ def test_a_number_that_two_notebooks_share_is_refused(course):
 
 
 def test_a_checkpoint_is_built_by_its_lesson(course, monkeypatch):
-    entry = SimpleNamespace(lesson="01_a", arguments=("tiny",))
+    entry = SimpleNamespace(lesson="01_a", arguments=("tiny",), patch=0)
     monkeypatch.setattr(lessons, "CHECKPOINTS", {"net": entry})
     assert lessons.pretrained("net") == ("tiny",)
     with pytest.raises(ValueError, match="Unknown checkpoint 'nett'. Valid ones: net"):

@@ -24,9 +24,9 @@ def decodes(monkeypatch):
     """The files that get decoded."""
     seen, decode = [], loading.decode
 
-    def counted(photo, size, ranges):
+    def counted(photo, *rest):
         seen.append(photo._file.name)
-        return decode(photo, size, ranges)
+        return decode(photo, *rest)
 
     monkeypatch.setattr(loading, "decode", counted)
     return seen
