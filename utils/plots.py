@@ -54,7 +54,8 @@ def show(figure: Figure, photo: bool = False, alt: str = "") -> None:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         figure.savefig(buffer, format=kind, bbox_inches="tight", pil_kwargs={"quality": 82})
-        picture: DisplayObject = Image(buffer.getvalue(), format=kind, alt=alt or None)
+        about = {"alt": alt} if alt else None  # Colab's IPython has no argument `alt`.
+        picture: DisplayObject = Image(buffer.getvalue(), format=kind, metadata=about)
         if any("missing from" in str(warning.message) for warning in caught):
             with plt.rc_context({"svg.fonttype": "none"}):
                 figure.savefig(buffer := io.BytesIO(), format="svg", bbox_inches="tight")

@@ -86,7 +86,7 @@ def test_alt_text_tells_the_values(shown):
     plots.lines({"net": [[3, 1, 2], [3, 1, 4]]}, "epoch", "loss")
     plots.confusion(np.array([0, 0, 1]), np.array([0, 1, 1]), ["cat", "dog"])
     plots.photos(np.zeros((2, 8, 8, 3)), ["one", "two"], alt="Two squares.")
-    assert [picture.alt for picture in shown] == [
+    assert [picture.metadata["alt"] for picture in shown] == [
         "Bars for error: a 25%; b 50%.",
         "Lines of loss against epoch. net goes from 3 through 1 to 3.",
         "A confusion matrix. Right, on the diagonal: cat 1 of 2; dog 1 of 1.",
