@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sysconfig
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,6 +20,8 @@ def own_environment(setting: str | None = None) -> Iterator[None]:
         write_kernel_spec(Path(folder) / "kernels" / "python3")
         search = [folder, os.environ.get("JUPYTER_PATH")]
         os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, search))
+        # As if the environment were activated, so that a cell's `!pip` is this Python's too.
+        os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
         # A kernel starts in its notebook's folder, where a relative path would mean another place.
         if named := os.environ.get("COURSE_CACHE"):
             os.environ["COURSE_CACHE"] = str(Path(named).expanduser().resolve())
