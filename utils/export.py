@@ -64,8 +64,7 @@ def save(
             _describe(archive, model, class_names, usage or Usage())
         numbered = (wanted.with_stem(f"{wanted.stem}-{n}") for n in itertools.count(2))
         path = next(filter(_is_free, itertools.chain([wanted], numbered)))
-        path.touch(exist_ok=False)  # Claim the name, in case another kernel chose it too.
-        whole.replace(path)  # In one step, so an interrupted export leaves no half-written file.
+        _put_in_place(whole, path)
     if path != wanted:
         print(f"An earlier {wanted.name} was left as it is. This export is {path.name}.")
     return path
@@ -78,9 +77,11 @@ def save_litert(
     content = io.BytesIO(litert.convert(with_features(model), eight_bits))
     with zipfile.ZipFile(content, "a") as archive:
         _describe(archive, model, class_names, usage)
-    with saved.with_suffix(LITERT).open("xb") as file:
-        file.write(content.getvalue())
-    return saved.with_suffix(LITERT)
+    path = saved.with_suffix(LITERT)
+    with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as folder:
+        Path(folder, "whole").write_bytes(content.getbuffer())
+        _put_in_place(Path(folder, "whole"), path)
+    return path
 
 
 def with_features(model: keras.Model) -> keras.Model:
@@ -98,6 +99,11 @@ def save_report(saved: Path, report: Mapping[str, Any]) -> Path:
         metadata={"keep_notebook_as": str(saved.with_suffix(NOTEBOOK))},
     )
     return saved.with_suffix(REPORT)
+
+
+def _put_in_place(whole: Path, path: Path) -> None:
+    path.touch(exist_ok=False)  # Claim the name, in case another kernel chose it too.
+    whole.replace(path)  # In one step, so an interrupted export leaves no half-written file.
 
 
 def _is_free(path: Path) -> bool:
