@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import nbformat
 
+from lenet_to_swin import files
 from utils import lessons, paths
 
 COLAB = "https://colab.research.google.com"
@@ -38,7 +39,7 @@ def write(notebooks: list[Path], address: str, branch: str) -> bool:
             place = quote(f"{github[1]}/blob/{branch}/notebooks/{path.name}")
             rest.insert(0, f"{BADGE}({COLAB}/github/{place})")
         notebook.cells[0].source = "\n\n".join([title, *rest])
-        nbformat.write(notebook, path)
+        files.write_notebook(path, notebook)
     return bool(github)
 
 

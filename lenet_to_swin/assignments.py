@@ -5,6 +5,7 @@ from pathlib import Path
 import nbformat
 from nbgrader import preprocessors
 
+from lenet_to_swin import files
 from utils import paths
 
 FOLDER = Path("build/assignments")
@@ -21,12 +22,11 @@ STEPS = [
 
 
 def write(folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
     for path in sorted(paths.ASSIGNMENTS.glob("*/*.ipynb")):
         notebook = nbformat.read(path, 4)
         for step in STEPS:
             notebook, _ = step().preprocess(notebook, {})
-        nbformat.write(notebook, folder / path.name)
+        files.update_notebook(folder / path.name, notebook)
 
 
 if __name__ == "__main__":

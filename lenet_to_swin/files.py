@@ -34,7 +34,25 @@ def write(path: Path, content: bytes) -> None:
 
 
 def write_notebook(path: Path, notebook: NotebookNode) -> None:
-    write(path, f"{nbformat.writes(notebook)}\n".encode())
+    write(path, _content(notebook))
+
+
+def update_notebook(path: Path, notebook: NotebookNode) -> None:
+    """Write a notebook where someone may have edited an earlier one, and keep that as a backup."""
+    if path.exists() and (earlier := path.read_bytes()) != _content(notebook):
+        print(f"The earlier {path.name} is {back_up(path, earlier)}.")
+    write_notebook(path, notebook)
+
+
+def _content(notebook: NotebookNode) -> bytes:
+    return f"{nbformat.writes(notebook)}\n".encode()
+
+
+def back_up(path: Path, content: bytes) -> Path:
+    """Keep what `path` held, under a new name in the folder `backups` beside it."""
+    backup = unused(path.parent / "backups" / path.name)
+    write(backup, content)
+    return backup
 
 
 def unused(path: Path) -> Path:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import nbformat
 
+from lenet_to_swin import files
 from utils import lessons, paths
 
 BUILT, PUBLISHED = Path("build/handouts"), paths.NOTEBOOKS.with_name("handouts")
@@ -16,9 +17,8 @@ _BADGE_LINK = re.compile(r"(colab\.research\.google\.com/github/\S+)/notebooks/(
 
 
 def write(folder: Path) -> bool:
-    """Returns whether the handouts have badges."""
+    """Returns whether the handouts have badges. A file that this changes is backed up first."""
     badges = 0
-    folder.mkdir(parents=True, exist_ok=True)
     for path in lessons.every():
         notebook = nbformat.read(path, 4)
         notebook.cells = [c for c in notebook.cells if "solution" not in c.metadata.get("tags", [])]
@@ -29,11 +29,17 @@ def write(folder: Path) -> bool:
         first = notebook.cells[0]
         first.source, count = _BADGE_LINK.subn(r"\1/handouts/", first.source)
         badges += count
-        nbformat.write(notebook, folder / path.name)
+        files.update_notebook(folder / path.name, notebook)
     return badges > 0
 
 
-if __name__ == "__main__":
+def main() -> None:
+    has_badges = write(BUILT)
     print(f"The handouts are in {BUILT}.")
-    if write(BUILT) and write(PUBLISHED):
+    if has_badges and paths.IN_CHECKOUT:
+        write(PUBLISHED)
         print(f"Commit and push {PUBLISHED.name}/ too, since their Colab badges open that.")
+
+
+if __name__ == "__main__":
+    main()

@@ -76,7 +76,7 @@ class _Copy:
         if mine.metadata.get(versions.STAMP) == self._history.present:
             return
         merged, conflicts = merge.merge(self._history.base(mine), mine, self._lesson)
-        backup = self._back_up(content)
+        backup = files.back_up(self.path, content)
         if self.path.read_bytes() != content:
             raise OSError("it was saved during the update. Update again.")
         self._write(merged)
@@ -92,7 +92,7 @@ class _Copy:
         if not self._is_valid(old):
             return files.unused(self.path)
         if self.path.exists() and self._is_untouched(self.path):
-            self._back_up(self.path.read_bytes())
+            files.back_up(self.path, self.path.read_bytes())
             return self.path
         return carry.beside(old, self.path)
 
@@ -105,11 +105,6 @@ class _Copy:
 
     def _is_untouched(self, file: Path) -> bool:
         return self._is_valid(file) and self._history.is_untouched(copies.read(file.read_bytes()))
-
-    def _back_up(self, content: bytes) -> Path:
-        backup = files.unused(self.path.parent / "backups" / self.path.name)
-        files.write(backup, content)
-        return backup
 
     def _write(self, notebook: NotebookNode) -> None:
         notebook.metadata.pop("course", None)  # It vouches for the course's own outputs.

@@ -5,8 +5,8 @@ import shutil
 import nbformat
 import pytest
 
-from lenet_to_swin import address, handouts, outputs
-from utils import lessons
+from lenet_to_swin import address, assignments, handouts, outputs
+from utils import lessons, paths
 
 
 @pytest.fixture
@@ -69,3 +69,27 @@ def test_a_handouts_badge_opens_the_handout(copies, tmp_path, monkeypatch):
     for path in copies:
         title = nbformat.read(tmp_path / "out" / path.name, 4).cells[0].source
         assert f"/github/a/notebooks/blob/notebooks/handouts/{path.name})" in title
+
+
+@pytest.mark.parametrize("write", [handouts.write, assignments.write])
+def test_an_edited_file_is_backed_up_and_no_other(write, tmp_path):
+    write(tmp_path)
+    edited = min(tmp_path.iterdir())
+    fresh = edited.read_bytes()
+    edited.write_text("my own notes")
+    write(tmp_path)
+    write(tmp_path)
+    assert edited.read_bytes() == fresh
+    assert [file.read_text() for file in (tmp_path / "backups").iterdir()] == ["my own notes"]
+
+
+@pytest.mark.parametrize("in_checkout", [True, False])
+def test_only_a_clone_gets_handouts_to_commit(in_checkout, copies, tmp_path, monkeypatch):
+    address.write(copies, "https://github.com/a/b", "main")
+    monkeypatch.setattr(lessons, "every", lambda: copies)
+    monkeypatch.setattr(paths, "IN_CHECKOUT", in_checkout)
+    monkeypatch.setattr(handouts, "PUBLISHED", tmp_path / "published")
+    monkeypatch.chdir(tmp_path)
+    handouts.main()
+    assert len(list(handouts.BUILT.iterdir())) == len(copies)
+    assert handouts.PUBLISHED.exists() == in_checkout
