@@ -11,8 +11,7 @@ import os
 
 from utils import tuning
 
-# TensorFlow and the Hub client read these when they start. A value set by the user wins.
+# TensorFlow reads these when it starts. A value set by the user wins.
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1" if tuning.onednn_suits() else "0")
 os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")  # Leave room for a second notebook.
-os.environ.setdefault("HF_HUB_VERBOSITY", "error")

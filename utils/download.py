@@ -21,10 +21,8 @@ def fetch(url: str, sha256: str, by_hand: str = "") -> Path:
     name = urlsplit(url).path.rpartition("/")[2]
 
     def build(folder: Path) -> None:
-        _complete(url, folder / name)
-        if cache.file_digest(folder / name) != sha256:
-            (folder / name).unlink()
-            raise OSError(f"{url} arrived with the wrong SHA-256, and was discarded.")
+        (folder / name).touch(0o600)
+        complete(url, folder / name, sha256, {}, TIMEOUT)
 
     try:
         return cache.entry(f"downloads/{name}-{sha256}", build, resume=True) / name
@@ -36,12 +34,14 @@ def fetch(url: str, sha256: str, by_hand: str = "") -> Path:
         ) from error
 
 
-def _complete(url: str, file: Path) -> None:
-    file.touch(0o600)
+def complete(url: str, file: Path, sha256: str, headers: dict[str, str], timeout: float) -> None:
+    """Add to `file` what it still lacks. If the whole is then wrong, it is removed."""
+    file.touch()
     furthest, pauses = file.stat().st_size, list(PAUSES)
     while True:
         try:
-            return _append(url, file)
+            _append(url, file, headers, timeout)
+            break
         except requests.RequestException as error:
             if file.stat().st_size > furthest:
                 furthest, pauses = file.stat().st_size, list(PAUSES)
@@ -49,12 +49,15 @@ def _complete(url: str, file: Path) -> None:
             if not pauses or (status and status < 500 and status not in (408, 429)):
                 raise
         time.sleep(pauses.pop(0))
+    if cache.file_digest(file) != sha256:
+        file.unlink()
+        raise OSError(f"{url} arrived with the wrong SHA-256, and was discarded.")
 
 
-def _append(url: str, file: Path) -> None:
+def _append(url: str, file: Path, headers: dict[str, str], timeout: float) -> None:
     start = file.stat().st_size
-    headers = {"Range": f"bytes={start}-", "Accept-Encoding": "identity"}
-    with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT) as response:
+    headers = headers | {"Range": f"bytes={start}-", "Accept-Encoding": "identity"}
+    with requests.get(url, headers=headers, stream=True, timeout=timeout) as response:
         if response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
             return  # Nothing is left to send.
         response.raise_for_status()

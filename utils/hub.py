@@ -5,44 +5,68 @@ from functools import cache
 from pathlib import Path
 
 import huggingface_hub
-from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
+import requests
+from filelock import FileLock
+from huggingface_hub import constants
 
-from utils import checkpoints, paths, quiet, settings
+from utils import checkpoints, download, paths, settings
 from utils.cache import file_digest
 
 
 def fetch(repo: str, revision: str, name: str, sha256: str) -> Path:
-    """One file of a model: the user's copy in `COURSE_DATA/<repo>/`, or a cached download."""
+    """One file of a model: the user's copy in `COURSE_DATA/<repo>/`, or a cached download.
+
+    The hub's own client discards a download that fails. So we fetch the file, and put it where
+    the client would: https://huggingface.co/docs/huggingface_hub/guides/manage-cache
+    """
     supplied = paths.data_folder() / repo / name
     if supplied.is_file():
         if file_digest(supplied) != sha256:
             raise ValueError(f"{supplied} is damaged or another version: its SHA-256 differs.")
         return supplied
-    advice = f"You can fetch https://huggingface.co/{repo}/resolve/{revision}/{name} and save it as"
-    for again in (False, True):
-        try:
-            found = huggingface_hub.hf_hub_download(
-                repo, name, revision=revision, force_download=again, tqdm_class=quiet.Line
-            )
-        except Exception as error:  # The client's errors share no narrower base class.
-            raise OSError(f"The download failed: {_cause(error)}\n{advice} {supplied}.") from error
-        if file_digest(Path(found)) == sha256:
-            return Path(found)
-    raise OSError(f"The download has the wrong SHA-256.\n{advice} {supplied}.")
+
+    folder = Path(constants.HF_HUB_CACHE, f"models--{repo.replace('/', '--')}")
+    kept = folder / "snapshots" / revision / name
+    url = huggingface_hub.hf_hub_url(repo, name, revision=revision)
+    try:
+        if not _is_whole(kept, sha256):
+            _download(url, sha256, folder / "blobs" / f"{sha256}.incomplete", kept)
+    except OSError as error:
+        raise OSError(
+            f"The download failed: {_cause(error)}\nRun this again to continue it. "
+            f"Or fetch https://huggingface.co/{repo}/resolve/{revision}/{name} yourself, "
+            f"and save it as {supplied}."
+        ) from error
+    return kept
 
 
-def _cause(error: BaseException) -> str:
-    """The client wraps most failures in one about the connection, or about a forced download."""
-    if isinstance(error, LocalEntryNotFoundError | ValueError) and error.__cause__:
-        error = error.__cause__
-    cause = f"{type(error).__name__}: {str(error).strip()}"
-    if isinstance(error, HfHubHTTPError) and error.response.status_code == 429:
+def _is_whole(file: Path, sha256: str) -> bool:
+    return file.is_file() and file_digest(file) == sha256
+
+
+def _download(url: str, sha256: str, partial: Path, kept: Path) -> None:
+    if constants.HF_HUB_OFFLINE:
+        raise OSError("HF_HUB_OFFLINE is set.")
+    token = None if constants.HF_HUB_DISABLE_IMPLICIT_TOKEN else huggingface_hub.get_token()
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    for file in (partial, kept):
+        file.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(partial.with_suffix(".lock")):
+        if not _is_whole(kept, sha256):  # Another kernel may have held the lock.
+            patience = max(download.TIMEOUT, constants.HF_HUB_DOWNLOAD_TIMEOUT)
+            download.complete(url, partial, sha256, headers, patience)
+            partial.replace(kept)
+
+
+def _cause(error: OSError) -> str:
+    cause = f"{type(error).__name__}: {error}"
+    if isinstance(error, requests.HTTPError) and error.response.status_code == 429:
         return (
             "you have reached the model hub's rate limit, which everyone on your network may "
-            "share. Wait five minutes and run this again, or set HF_TOKEN to the token of a free "
-            f"account, which has a limit of its own.\n{cause}"
+            "share. Wait five minutes, or set HF_TOKEN to the token of a free account, which has "
+            f"a limit of its own.\n{cause}"
         )
-    if isinstance(error, OSError) and error.errno:
+    if error.errno:
         return f"{cause}\nSet HF_HOME to a folder that has room and can be written."
     return cause
 

@@ -14,17 +14,15 @@ def serve(body):
         ranges=True,  # whether Range is honoured
         cuts=[],  # for the next replies, the bytes sent before the connection drops
         errors=[],  # the statuses of the next replies
-        headers={},
         starts=[],
+        tokens=[],  # each GET's Authorization
     )
 
     class Handler(http.server.BaseHTTPRequestHandler):
-        def do_HEAD(self):
-            self.reply(200, state.body)
-
         def do_GET(self):
             asked = int(self.headers.get("Range", "bytes=0-")[6:-1])
             state.starts.append(asked)
+            state.tokens.append(self.headers["Authorization"])
             ranged = state.ranges and "Range" in self.headers
             rest = state.body[asked:] if ranged else state.body
             rest = self.reply((206 if rest else 416) if ranged else 200, rest)
@@ -35,8 +33,7 @@ def serve(body):
             if state.errors and (error := state.errors.pop(0)):
                 status, content = error, b""
             self.send_response(status)
-            for name, value in {**state.headers, "Content-Length": len(content)}.items():
-                self.send_header(name, value)
+            self.send_header("Content-Length", len(content))
             self.end_headers()
             return content
 

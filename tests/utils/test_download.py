@@ -83,11 +83,11 @@ def test_wrong_content_is_never_resumed(server):
 def test_a_cache_that_fills_midway_is_left_without_the_part(server, empty_cache, monkeypatch):
     append = download._append
 
-    def filling(url, file: Path):
+    def filling(url, file: Path, *rest):
         if file.is_relative_to(empty_cache):
             file.write_bytes(BODY[:STEP])
             raise OSError(errno.ENOSPC, "No space left on device")
-        append(url, file)
+        append(url, file, *rest)
 
     monkeypatch.setattr(download, "_append", filling)
     assert fetch(server).read_bytes() == BODY
