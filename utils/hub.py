@@ -60,7 +60,8 @@ def _download(url: str, sha256: str, partial: Path, kept: Path) -> None:
 
 def _cause(error: OSError) -> str:
     cause = f"{type(error).__name__}: {error}"
-    if isinstance(error, requests.HTTPError) and error.response.status_code == 429:
+    reply = error.response if isinstance(error, requests.HTTPError) else None
+    if reply is not None and reply.status_code == 429:
         return (
             "you have reached the model hub's rate limit, which everyone on your network may "
             "share. Wait five minutes, or set HF_TOKEN to the token of a free account, which has "
