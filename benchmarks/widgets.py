@@ -1,8 +1,12 @@
-"""How long each notebook's widget takes to answer, in a real kernel, as its controls are moved."""
+"""How long each notebook's widget takes to answer, in a real kernel, as its controls are moved.
+
+Lessons may be named: `python -m benchmarks.widgets 05 19`.
+"""
 
 import functools
 import gc
 import statistics
+import sys
 import timeit
 from collections.abc import Callable, Iterator
 
@@ -24,12 +28,19 @@ def moves() -> Iterator[Callable[[], None]]:
                 yield functools.partial(widget._notify_observers, change)
         elif isinstance(widget, ipywidgets.interactive):
             for control in widget.kwargs_widgets:
-                menu = isinstance(control, ipywidgets.Dropdown)
-                name = "index" if menu else "value"
-                ends = (0, len(control.options) - 1) if menu else (control.min, control.max)
+                name, ends = _ends(control)
                 for value in (*ends, getattr(control, name)):
                     if value != getattr(control, name):
                         yield functools.partial(setattr, control, name, value)
+
+
+def _ends(control: ipywidgets.Widget) -> tuple[str, tuple[object, object]]:
+    """The attribute that a user sets, and two values for it."""
+    if isinstance(control, ipywidgets.Dropdown):
+        return "index", (0, len(control.options) - 1)
+    if isinstance(control, ipywidgets.Text):
+        return "value", ("a kitten", "a brown dog that lies asleep on a blanket")
+    return "value", (control.min, control.max)
 
 
 def report() -> None:
@@ -39,7 +50,7 @@ def report() -> None:
 
 def main() -> None:
     print("| notebook | moves | median (s) | slowest (s) |\n| --- | --- | --- | --- |")
-    for path in lessons.every():
+    for path in [lessons.find(name) for name in sys.argv[1:]] or lessons.every():
         notebook = nbformat.read(path, 4)
         users = [i for i, cell in enumerate(notebook.cells) if "widgets.explore(" in cell.source]
         users += [i for i, cell in enumerate(notebook.cells) if "widgets.upload(" in cell.source]
