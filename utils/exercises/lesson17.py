@@ -2,9 +2,9 @@
 
 from typing import Any
 
-import keras
 import numpy as np
 
+from utils.exercises import tasks
 from utils.exercises.verdicts import Unsolved, expect, require
 
 
@@ -54,8 +54,7 @@ def exercise_5(trained: Any) -> None:
     rng = np.random.default_rng(0)
     x = rng.normal(size=(1000, 10)).astype("float32")
     y = (x @ np.linspace(-20, 20, 10) + rng.normal(0, 25, 1000)).astype("float32")
-    model = trained(x.copy(), y.copy())
-    require(isinstance(model, keras.Model), "Return the model.")
+    model = tasks.model_from(trained, x, y)
     steps = int(model.optimizer.iterations.numpy())
     require(0 < steps <= 200, f"It was trained for {steps} steps.")
     best = np.linalg.lstsq(np.c_[x, np.ones(1000)], y)[0]

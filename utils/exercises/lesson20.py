@@ -1,10 +1,12 @@
 """Checks for 20_lora."""
 
+import functools
 from typing import Any
 
 import keras
 import numpy as np
 
+from utils.exercises import tasks
 from utils.exercises.verdicts import Unsolved, expect, require
 
 
@@ -52,8 +54,7 @@ def exercise_5(trained: Any) -> None:
     change = rng.normal(0, 0.2, (32, 3)) @ rng.normal(0, 0.5, (3, 32))
     x = rng.normal(size=(1000, 32)).astype("float32")
     y = (x @ (dense.get_weights()[0] + change)).astype("float32")
-    model = trained(dense, x[:500].copy(), y[:500].copy())
-    require(isinstance(model, keras.Model), "Return the model.")
+    model = tasks.model_from(functools.partial(trained, dense), x[:500], y[:500])
     count = sum(np.prod(weight.shape) for weight in model.trainable_weights)
     require(count <= 256, f"It trains {count:,} weights.")
     error = np.mean((np.asarray(model(x[500:])) - y[500:]) ** 2)

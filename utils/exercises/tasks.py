@@ -11,6 +11,13 @@ from utils.exercises.verdicts import expect, require
 HELD_OUT = 2000
 
 
+def model_from(trained: Any, *arrays: np.ndarray) -> keras.Model:
+    """The model that a student's function returns. It gets copies, which it is free to change."""
+    model = trained(*(array.copy() for array in arrays))
+    require(isinstance(model, keras.Model), "Return the model.")
+    return model
+
+
 class Task(NamedTuple):
     """Inputs and their labels, 0 or 1. The student's code never sees the last `HELD_OUT`."""
 
@@ -19,9 +26,7 @@ class Task(NamedTuple):
 
     def train(self, trained: Any) -> keras.Model:
         """The model that a student's `trained(x, y)` returns."""
-        model = trained(self.x[:-HELD_OUT].copy(), self.y[:-HELD_OUT].copy())
-        require(isinstance(model, keras.Model), "Return the model.")
-        return model
+        return model_from(trained, self.x[:-HELD_OUT], self.y[:-HELD_OUT])
 
     def require_score(self, model: keras.Model, target: float) -> None:
         outputs = np.asarray(model(self.x))
@@ -117,9 +122,7 @@ class Pairs(NamedTuple):
 
     def train(self, trained: Any) -> keras.Model:
         """The model that a student's `trained(a, b)` returns."""
-        model = trained(self.a[:-100].copy(), self.b[:-100].copy())
-        require(isinstance(model, keras.Model), "Return the model.")
-        return model
+        return model_from(trained, self.a[:-100], self.b[:-100])
 
 
 def noisy_views(count: int) -> tuple[Pairs, np.ndarray]:
