@@ -1,5 +1,7 @@
 """What lessons 17 to 22 write by hand, against independent results."""
 
+import itertools
+
 import keras
 import numpy as np
 import pytest
@@ -7,7 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from utils import images, lessons, weights
+from utils import data, eurosat, images, lessons, weights
+
+
+@pytest.fixture(scope="module")
+def recipes():
+    return lessons.load("17")
 
 
 def test_the_old_recipe_has_other_weights_and_knows_a_cat():
@@ -17,12 +24,41 @@ def test_the_old_recipe_has_other_weights_and_knows_a_cat():
     assert 281 <= logits.argmax() <= 285 and not np.allclose(logits, newer, atol=0.1)
 
 
-def test_rand_augment_keeps_the_shape_and_does_nothing_at_no_strength():
-    change, cat = lessons.load("17").rand_augment, images.sample("cat", size=32)
+def test_rand_augment_keeps_the_shape_and_does_nothing_at_no_strength(recipes):
+    change, cat = recipes.rand_augment, images.sample("cat", size=32)
     keras.utils.set_random_seed(0)
     assert np.array_equal(change(cat, 0.0, count=50), cat)
     changed = change(cat, 0.5, count=50)
     assert changed.shape == cat.shape and changed.dtype == np.uint8 and (changed != cat).any()
+
+
+@pytest.mark.parametrize("name", ["mix_up", "cut_mix"])
+@given(share=st.floats(0, 1), count=st.integers(1, 5), side=st.integers(1, 12))
+def test_a_mixed_label_gives_each_image_its_share_of_the_pixels(recipes, name, share, count, side):
+    labels = np.eye(count)
+    photos = np.tile(labels[:, None, None], (1, side, side, 1))  # Each has a channel of its own.
+    before = photos.copy()
+    mixed, mixed_labels = getattr(recipes, name)(photos, labels, share)
+    np.testing.assert_allclose(mixed.mean(axis=(1, 2)), mixed_labels, atol=1e-9)
+    assert share - 1e-9 <= mixed_labels[0, 0] and np.array_equal(photos, before)
+    assert count == 1 or mixed_labels[0, 0] <= share + 2 / side
+
+
+def test_each_pass_of_the_stream_holds_each_image_once_with_its_label(recipes):
+    numbers = np.arange(10)
+    train = data.Split(np.tile(numbers.reshape(-1, 1, 1, 1), (1, 4, 4, 3)), numbers, [])
+    stream = recipes.mixed_batches(recipes.Recipe(batch_size=4), train)
+    for _ in range(2):
+        x, y = map(np.concatenate, zip(*itertools.islice(stream, 3), strict=True))
+        assert sorted(x[:, 0, 0, 0]) == list(numbers)
+        np.testing.assert_array_equal(x[:, 0, 0, 0], y.argmax(axis=1))
+
+
+def test_the_stress_tests_leave_the_network_and_the_images_as_they_were(recipes):
+    model, (_, _, test) = recipes.land_resnet(), eurosat.load("smoke", 10, size=32)
+    before = [test.images.copy(), *model.get_weights()]
+    assert all(0 <= value <= 1 for value in recipes.stress_tests(model, test).values())
+    assert all(map(np.array_equal, before, [test.images, *model.get_weights()]))
 
 
 @pytest.mark.parametrize(("old", "new"), [(37, 16), (37, 2), (37, 37), (5, 32)])
