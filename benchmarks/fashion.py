@@ -4,9 +4,7 @@ import argparse
 import math
 import time
 
-import numpy as np
-
-from utils import batches, lessons, mnist, settings
+from utils import batches, lessons, settings
 
 # isort: split
 import keras  # After `utils`, which sets TensorFlow's variables.
@@ -14,14 +12,14 @@ import keras  # After `utils`, which sets TensorFlow's variables.
 
 def run(epochs: int, light: bool, seed: int = 0) -> tuple[float, float]:
     """The seconds of training, and the test accuracy."""
-    train, validation, test = mnist.load("fashion_mnist", "full", 60_000)
-    images = np.concatenate([train.images, validation.images])
-    labels = np.concatenate([train.labels, validation.labels])
+    lesson = lessons.load("17_training_recipes")
+    train, test = lesson.all_clothes("full", 60_000)
+    images, labels = train.images, train.labels
 
     keras.utils.set_random_seed(seed)
     started = time.perf_counter()
     steps = epochs * math.ceil(len(labels) / 128)
-    model = lessons.load("17_training_recipes").fast_net(steps, light)
+    model = lesson.fast_net(steps, light)
     model.fit(batches.of(images, labels, 128), shuffle=False, epochs=epochs, verbose=2)
     seconds = time.perf_counter() - started
     _, accuracy = model.evaluate(test.images, test.labels, batch_size=250, verbose=0)

@@ -6,6 +6,7 @@ import keras
 import numpy as np
 from scipy.signal import correlate2d
 
+from utils.exercises import tasks
 from utils.exercises.verdicts import Unsolved, expect, require
 
 
@@ -40,8 +41,7 @@ def exercise_2(answer: Any) -> None:
 
 
 def exercise_3(make: Any) -> None:
-    model = make()
-    require(isinstance(model, keras.Model), "Return the model.")
+    model = tasks.model_from(make)
     require(model.built, "Begin with keras.Input((32, 32, 3)).")
     uncounted = (keras.layers.InputLayer, keras.layers.Activation, keras.layers.ReLU)
     layers = [layer for layer in model.layers if not isinstance(layer, uncounted)]

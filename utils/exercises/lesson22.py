@@ -1,10 +1,11 @@
 """Checks for 22_deployment."""
 
+import functools
 from typing import Any
 
-import keras
 import numpy as np
 
+from utils.exercises import tasks
 from utils.exercises.verdicts import Unsolved, expect, require
 
 
@@ -56,8 +57,7 @@ def exercise_5(trained: Any) -> None:
         inside = 8 * (0.6 - np.square(x).sum(axis=1))
         return np.stack([-inside, inside], axis=1)
 
-    student = trained(teacher)
-    require(isinstance(student, keras.Model), "Return the model.")
+    student = tasks.model_from(functools.partial(trained, teacher))
     require(student.count_params() <= 200, f"It has {student.count_params():,} parameters.")
     x = np.random.default_rng(1).uniform(-1, 1, (2000, 2)).astype("float32")
     logits = np.asarray(student(x))
