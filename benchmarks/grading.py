@@ -35,6 +35,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as place, kernel.own_environment():
         folder = Path(place)
         shutil.copytree(paths.ASSIGNMENTS / name, folder / "source" / name)
+        shutil.copy(paths.ASSIGNMENTS.parent / "nbgrader_config.py", folder)
         hand_in(folder / "source" / name / f"{name}.ipynb", folder / "submitted")
         ours, _ = timed(COMMAND, "grade", "submitted", folder=folder)
         full = (folder / "marks/marks.csv").read_text().count(",90,90,")

@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import nbformat
+import pandas as pd
 import pytest
 
 from lenet_to_swin import assignments, kernel
@@ -94,8 +95,9 @@ def test_a_students_version_holds_no_secret(source, handed_out):
     assert not re.search(r"### BEGIN|seed=71|\*Marking|by the rubric\.", public)
 
 
-def test_nbgrader_releases_and_marks_them(tmp_path):
+def test_nbgrader_releases_them_and_marks_a_slow_solution_in_full(tmp_path):
     shutil.copytree(paths.ASSIGNMENTS, tmp_path / "source")
+    shutil.copy(paths.ASSIGNMENTS.parent / "nbgrader_config.py", tmp_path)
     name = SOURCES[0].stem
 
     def nbgrader(*arguments):
@@ -106,7 +108,12 @@ def test_nbgrader_releases_and_marks_them(tmp_path):
 
     nbgrader("generate_assignment", "*")
     assert len(list(tmp_path.glob("release/*/*.ipynb"))) == len(SOURCES)
-    shutil.copytree(tmp_path / "source" / name, tmp_path / "submitted/ada" / name)
+    slow = nbformat.read(SOURCES[0], 4)
+    (cell,) = (c for c in slow.cells if "def train(" in c.source)
+    cell.source = f"import time\ntime.sleep(31)\n{cell.source}"  # past nbgrader's own limit
+    (folder := tmp_path / "submitted/ada" / name).mkdir(parents=True)
+    nbformat.write(slow, folder / SOURCES[0].name)
     nbgrader("autograde", name)
     nbgrader("export")
-    assert ",90.0,90.0,100.0" in (tmp_path / "grades.csv").read_text().replace(",0.0,90", ",90")
+    grades = pd.read_csv(tmp_path / "grades.csv", index_col="assignment")
+    assert grades.loc[name, ["score", "max_score"]].tolist() == [90, 100]
