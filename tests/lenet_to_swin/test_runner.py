@@ -10,6 +10,7 @@ from pathlib import Path
 import nbformat
 import papermill
 import pytest
+from nbclient.output_widget import OutputWidget
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from lenet_to_swin import cli, kernel
@@ -213,3 +214,25 @@ def test_bare_papermill_cannot_pass_a_misspelt_parameter(course):
         pytest.raises(papermill.PapermillExecutionError, match="'epoch'"),
     ):
         papermill.execute_notebook(notebook, None, {"epoch": 3})
+
+
+def test_a_widgets_first_result_needs_no_answer_from_papermill(course, monkeypatch):
+    """Each answer can make papermill miss the end of the cell."""
+    answers = []
+    monkeypatch.setattr(OutputWidget, "send", lambda *message: answers.append(message))
+    source = """
+from utils import plots, progress, widgets
+
+def draw(height=2):
+    print("height", sum(progress.over([height], "bars")))
+    plots.bars({"a": height}, "size")
+
+widgets.explore(draw, height=(1, 5))
+"""
+    with kernel.own_environment():
+        done = papermill.execute_notebook(course("widget", source), None)
+    (models,) = (saved["state"].values() for saved in done.metadata.widgets.values())
+    ((text, picture),) = (m["state"]["outputs"] for m in models if m["model_name"] == "OutputModel")
+    assert text["text"] == "height 2\n"
+    assert "Bars for size: a 2" in json.dumps(picture["metadata"])
+    assert answers == []

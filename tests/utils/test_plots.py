@@ -1,4 +1,4 @@
-"""Figures and widgets. Widgets swallow errors, so their functions are called directly."""
+"""Figures and widgets. A moved control swallows errors, so its function is called directly."""
 
 import io
 import itertools
